@@ -1,0 +1,32 @@
+# tests/test_packaging.py keeps this list in step with pyproject.toml.
+name: lm-course-kit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - click>=8.2
+  - filelock>=3.13
+  - ipykernel>=6.29
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.8
+  - nbclient>=0.10
+  - nbformat>=5.10
+  - nltk>=3.9
+  - numpy>=2.0
+  - platformdirs>=4.0
+  - py-rattler>=0.26
+  - pytorch>=2.6
+  - tqdm>=4.66
+  # Instructors and developers only.
+  - hatchling>=1.25
+  - hypothesis>=6.100
+  - jupytext>=1.16
+  - mypy>=1.11
+  - pytest>=8.0
+  - pytest-xdist>=3.6
+  - ruff>=0.6
+  - pip:
+      # JupyterLab rejects the extension in conda-forge's nbgrader 0.9.5.
+      - nbgrader>=0.9.6,<0.10

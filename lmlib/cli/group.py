@@ -1,0 +1,27 @@
+"""Turn a user's error into one line and a non-zero exit."""
+
+from typing import Any
+
+import click
+
+from lmlib.errors import UserError
+
+
+class FriendlyGroup(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            raise click.ClickException(str(error)) from None
+        except click.exceptions.NoArgsIsHelpError:
+            raise
+        except click.UsageError as error:
+            command = (error.ctx or ctx).command_path
+            raise click.UsageError(f"{error.format_message()} See {command} --help.") from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(
+                f"{place}{error.strerror or error}. Check the path, its permissions and free space."
+            ) from None

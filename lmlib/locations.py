@@ -1,0 +1,19 @@
+"""Where the kit's own files and the user's lasting files are."""
+
+import os
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+
+
+def bundled(name: str) -> Path:
+    """A top-level file or folder of the project, in a checkout or in an installed package."""
+    installed = PACKAGE / "bundled"
+    return (installed if installed.is_dir() else PACKAGE.parent) / name
+
+
+def home() -> Path:
+    """The folder for corpora and the scoreboard: LMKIT_HOME, or the platform's usual place."""
+    from platformdirs import user_data_path
+
+    return Path(os.environ.get("LMKIT_HOME") or user_data_path("lmkit", appauthor=False))

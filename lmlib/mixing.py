@@ -1,0 +1,61 @@
+"""A weighted average of language models."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+import numpy as np
+
+from lmlib.errors import UserError
+from lmlib.model import Floats, LanguageModel
+from lmlib.words import Document, Word
+
+MAX_EM_STEPS = 200
+SETTLED = 1e-5
+
+
+class Mixture:
+    """P(word) = Σ weight × that model's P(word). With no weights given they are equal."""
+
+    def __init__(
+        self, models: Sequence[LanguageModel], weights: Sequence[float] | None = None
+    ) -> None:
+        if not models or any(model.vocabulary != models[0].vocabulary for model in models):
+            raise UserError("A mixture needs models with one vocabulary. Give each the same one.")
+        if weights is None:
+            weights = [1 / len(models)] * len(models)
+        if len(weights) != len(models) or min(weights) < 0 or not math.isclose(sum(weights), 1):
+            raise UserError(
+                f"The weights {list(weights)} do not fit {len(models)} models. "
+                "Give one for each, none negative, that sum to 1."
+            )
+        self.models = tuple(models)
+        self.weights = tuple(map(float, weights))
+        self.vocabulary = models[0].vocabulary
+
+    @classmethod
+    def tuned(cls, models: Sequence[LanguageModel], held_out: Iterable[Document]) -> Self:
+        """The mixture whose weights make `held_out` likeliest. Pass the validation part."""
+        even = cls(models)
+        table = even._probabilities(held_out)
+        # No choice of weights helps a word that every model calls impossible.
+        table = table[:, table.any(axis=0)]
+        if not table.size:
+            raise UserError("No held-out word is possible under these models. Add a smoothed one.")
+        weights = np.array(even.weights)
+        for _ in range(MAX_EM_STEPS):
+            previous, weights = weights, weights * (table / (weights @ table)).mean(axis=1)
+            if np.abs(weights - previous).max() < SETTLED:
+                break
+        return cls(models, weights.tolist())
+
+    def _probabilities(self, documents: Iterable[Document]) -> Floats:
+        documents = list(documents)
+        return np.exp([model.log_probabilities(documents) for model in self.models])
+
+    def log_probabilities(self, documents: Iterable[Document]) -> Floats:
+        with np.errstate(divide="ignore"):
+            return np.log(np.array(self.weights) @ self._probabilities(documents))
+
+    def next_word(self, history: Sequence[Word]) -> Floats:
+        return np.array(self.weights) @ np.array([m.next_word(history) for m in self.models])

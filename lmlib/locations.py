@@ -8,7 +8,7 @@ PACKAGE = Path(__file__).parent
 
 def bundled(name: str) -> Path:
     """A top-level file or folder of the project, in a checkout or in an installed package."""
-    installed = PACKAGE / "bundled"
+    installed = PACKAGE.parent / "lmkit_files"
     return (installed if installed.is_dir() else PACKAGE.parent) / name
 
 

@@ -1,0 +1,65 @@
+"""Give a notebook its corpora, on the profile that it runs on."""
+
+from functools import cache
+from pathlib import Path
+
+from lmlib.corpora import store
+from lmlib.corpora.catalogue import entry
+from lmlib.corpora.profiles import current_profile, switch_to_tiny
+from lmlib.corpora.texts import Corpus
+from lmlib.errors import UserError
+from lmlib.locations import home
+
+
+def corpus(name: str) -> Corpus:
+    """The named corpus: generated text on the tiny profile, otherwise the real one.
+
+    A real corpus is fetched if need be; if it cannot be, that is a UserError.
+    """
+    return _generated(name) if current_profile() == "tiny" else _real(name, home())
+
+
+def prepare(*names: str) -> None:
+    """Fetch what is missing, and say which profile and device the notebook runs on.
+
+    If a corpus cannot be fetched, switch this process to the tiny profile and say so.
+    """
+    from lmlib.corpora.fetching import FetchError, fetch
+
+    for name in names:
+        entry(name)
+    cure = "For the real text, unset LMKIT_PROFILE and restart the kernel."
+    if current_profile() != "tiny":
+        try:
+            fetch(names)
+        except FetchError as error:
+            switch_to_tiny()
+            print(f"{error.cause}, so this notebook has switched to the tiny profile.")
+            command = " ".join(["lmkit data fetch", *names])
+            cure = f"For the real text, run `{command}` when online, and restart the kernel."
+    status = f"Profile: {current_profile()}. Device: CPU."
+    if current_profile() == "tiny":
+        print(f"{status} The text is generated, so figures will differ from the prose. {cure}")
+    else:
+        sizes = [f"{name} ({corpus(name).all.word_count:,} words)" for name in names]
+        print(f"{status} Text: {', '.join(sizes)}." if names else status)
+
+
+@cache
+def _generated(name: str) -> Corpus:
+    from lmlib.corpora.tiny import generate
+
+    split = entry(name).split
+    return Corpus.from_tokens(name, "tiny", generate(name), split)
+
+
+@cache
+def _real(name: str, _home: Path) -> Corpus:
+    from lmlib.corpora.fetching import fetch
+
+    split = entry(name).split
+    fetch([name])
+    tokens = store.load(name)
+    if tokens is None:
+        raise UserError(f"{store.path_of(name)} cannot be read. Check its permissions.")
+    return Corpus.from_tokens(name, "cpu", tokens, split)

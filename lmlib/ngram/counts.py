@@ -1,0 +1,145 @@
+"""Count the n-grams of a text by sorting, one order at a time."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lmlib.errors import UserError
+from lmlib.ngram.settings import check_order
+from lmlib.ngram.tokens import Ids, encode, encode_all
+from lmlib.ngram.trie import ABSENT, Ints, Keys, Trie, sort_with_places
+from lmlib.vocabulary import EOS_ID, Vocabulary
+from lmlib.words import BOS, Sentence, Word
+
+
+class NgramCounts:
+    """How often each n-gram occurs, for n = 1..order. A sentence has one BOS and one EOS.
+
+    `by_row[n]` holds the counts in the order of `trie.keys[n]`. `suffixes[n]` holds the row, at
+    order n − 1, of each n-gram without its first word: the n-gram that it backs off to.
+    """
+
+    def __init__(
+        self, sentences: Iterable[Sentence], order: int, vocabulary: Vocabulary | None = None
+    ) -> None:
+        check_order(order)
+        if vocabulary is None:
+            tokens, vocabulary = encode_all(sentences)
+        else:
+            tokens = encode(sentences, vocabulary)
+        if not len(tokens):
+            raise UserError("There is no text to count. Give at least one sentence.")
+        self.order = int(order)
+        self.vocabulary = vocabulary
+        self.trie = Trie(len(vocabulary))
+
+        unigrams = np.bincount(tokens)
+        unigrams[self.trie.bos] = 0  # BOS is a context, never a prediction.
+        self.by_row: list[Ints] = [np.array([unigrams.sum()]), unigrams]
+        self.suffixes: list[Ints] = [np.zeros(0, np.int32), np.zeros(len(unigrams), np.int32)]
+
+        rows, ends = tokens, np.arange(len(tokens), dtype=np.int64)
+        for _ in range(order - 1):
+            ends = ends[tokens.take(ends) != EOS_ID]
+            rows = self._add_order(tokens, rows, ends)
+            ends += 1
+
+    def _add_order(self, tokens: Ids, rows: Ids, context_ends: Keys) -> Ids:
+        """Given the row of the (n − 1)-gram that ends at each token, return that of the n-gram."""
+        keys = self.trie.pack(rows.take(context_ends), tokens[1:].take(context_ends))
+        keys, places = sort_with_places(keys, context_ends)
+        # Equal n-grams are now side by side, so the length of each run is a count.
+        starts_run = np.ones(len(keys) + 1, dtype=bool)
+        np.not_equal(keys[1:], keys[:-1], out=starts_run[1:-1])
+        bounds = np.flatnonzero(starts_run)
+        self.trie.keys.append(keys.take(bounds[:-1]))
+        self.by_row.append(np.subtract(bounds[1:], bounds[:-1], dtype=np.int32))
+        self.suffixes.append(rows[1:].take(places.take(bounds[:-1])))
+
+        longer_rows = np.full_like(tokens, ABSENT)
+        longer_rows[1:][places] = starts_run[:-1].cumsum(dtype=np.int32) - 1
+        return longer_rows
+
+    @property
+    def types(self) -> tuple[int, ...]:
+        """The number of distinct n-grams for n = 1..order. BOS alone is not one."""
+        return tuple(int(np.count_nonzero(counts)) for counts in self.by_row[1:])
+
+    def count(self, ngram: Sequence[Word]) -> int:
+        """How often the n-gram occurs. (BOS,) counts the sentences, and () the predicted tokens."""
+        if isinstance(ngram, str):
+            raise UserError(f"An n-gram is a tuple of words. Pass {tuple(ngram.split())!r}.")
+        if ngram:
+            self._check(len(ngram))
+        if tuple(ngram) == (BOS,):
+            return int(self.by_row[1][EOS_ID])
+        row = self.trie.row(map(self.vocabulary.id, ngram))
+        return 0 if row == ABSENT else int(self.by_row[len(ngram)][row])
+
+    def counts_of_counts(self, n: int) -> dict[int, int]:
+        """For each count c ≥ 1 that occurs, in rising order, how many n-grams have it."""
+        self._check(n)
+        sizes = np.bincount(self.by_row[n])
+        return {int(c): int(sizes[c]) for c in np.flatnonzero(sizes) if c}
+
+    def most_common(self, n: int, k: int) -> list[tuple[tuple[Word, ...], int]]:
+        """The k commonest n-grams, each with its count."""
+        self._check(n)
+        counts = self.by_row[n]
+        rows = np.argsort(-counts, kind="stable")[: max(0, min(k, self.types[n - 1]))]
+        words = (*self.vocabulary, BOS)
+        return [
+            (tuple(words[number] for number in ngram), int(count))
+            for ngram, count in zip(self.trie.spell(n, rows), counts[rows], strict=True)
+        ]
+
+    def counts_in_text(self, sentences: Iterable[Sentence], n: int) -> NDArray[np.int64]:
+        """The training count of the n-gram that ends at each word and each EOS of another text.
+
+        Near the start of a sentence that is the shorter n-gram which begins with BOS.
+        """
+        self._check(n)
+        tokens = encode(sentences, self.vocabulary)
+        lengths = np.minimum(self.trie.reach(tokens), n)
+        counts = np.zeros(len(tokens), dtype=np.int64)
+        for length, (_, rows) in enumerate(islice(self.trie.walk(tokens), n), start=1):
+            seen = (lengths == length) & (rows != ABSENT)
+            counts[seen] = self.by_row[length][rows[seen]]
+        return counts[tokens != self.trie.bos]
+
+    def held_out_counts(
+        self, sentences: Iterable[Sentence], n: int, up_to: int
+    ) -> dict[int, float]:
+        """For c = 0..up_to, the mean count in another text of the n-grams seen c times here.
+
+        The mean for c = 0 is over every n-gram that could occur and did not. A mean over no
+        n-grams is NaN. Nothing is rescaled, so compare texts of the same size.
+        """
+        self._check(n)
+        tokens = encode(sentences, self.vocabulary)
+        _, rows = next(islice(self.trie.walk(tokens), n - 1, None))
+        rows = rows[(self.trie.reach(tokens) >= n) & (tokens != self.trie.bos)]
+        occurrences = np.bincount(self.by_row[n][rows[rows != ABSENT]], minlength=up_to + 1)
+        occurrences[:1] += np.count_nonzero(rows == ABSENT)
+
+        # BOS can stand only first and EOS only last.
+        size = len(self.vocabulary)
+        possible = size if n == 1 else size * (size - 1) ** (int(n) - 2) * size
+        ngrams = {0: possible - self.types[n - 1], **self.counts_of_counts(n)}
+        return {
+            c: int(occurrences[c]) / ngrams[c] if ngrams.get(c) else math.nan
+            for c in range(up_to + 1)
+        }
+
+    def _check(self, n: int) -> None:
+        if not 1 <= n <= self.order:
+            raise UserError(
+                f"These counts cover n = 1 to {self.order}, not {n}. "
+                "Ask within that range, or count again with a higher order."
+            )
+
+    def __repr__(self) -> str:
+        return f"<NgramCounts of order {self.order}: {sum(self.types):,} distinct n-grams>"

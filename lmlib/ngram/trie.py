@@ -1,0 +1,105 @@
+"""A set of n-grams, kept as one sorted array of integers for each order.
+
+An n-gram's *row* is its place in its order's array, and its *key* packs two numbers into one:
+the row of its context (the n-gram without its last word) and the id of its last word. So the
+words that follow one context are neighbours, and a binary search finds any n-gram.
+
+Order 0 has one row, the empty context. At order 1, every word's row is its id, BOS included.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.signedinteger[Any]]
+Keys = NDArray[np.int64]
+
+ABSENT = -1
+"""The row of an n-gram that is not in the trie."""
+
+
+def sort_with_places(keys: Keys, places: Ints) -> tuple[Keys, Keys]:
+    """Sort the keys, and their ascending places along with them. This uses up `keys`."""
+    place_bits = int(places[-1]).bit_length() if len(places) else 0
+    if int(keys.max(initial=0)).bit_length() + place_bits > 64:
+        ranking = keys.argsort()
+        return keys.take(ranking), places.take(ranking).astype(np.int64, copy=False)
+    # Sorting values is several times faster than argsort, so each key carries its own place.
+    keys <<= place_bits
+    keys |= places
+    keys.view(np.uint64).sort()
+    sorted_places = keys & ((1 << place_bits) - 1)
+    unsigned = keys.view(np.uint64)
+    unsigned >>= np.uint64(place_bits)
+    return keys, sorted_places
+
+
+class Trie:
+    def __init__(self, vocabulary_size: int) -> None:
+        self.bos = vocabulary_size
+        self._word_bits = self.bos.bit_length()
+        self.keys: list[Keys] = [np.zeros(1, np.int64), np.arange(self.bos + 1, dtype=np.int64)]
+
+    @property
+    def order(self) -> int:
+        return len(self.keys) - 1
+
+    def pack(self, contexts: Ints, words: Ints) -> Keys:
+        keys: Keys = np.left_shift(contexts, self._word_bits, dtype=np.int64)
+        keys |= words
+        return keys
+
+    def contexts(self, n: int, rows: Ints | slice = slice(None)) -> Keys:
+        """Each n-gram's context, as a row of order n − 1."""
+        return self.keys[n][rows] >> self._word_bits
+
+    def last_words(self, n: int, rows: Ints | slice = slice(None)) -> Keys:
+        return self.keys[n][rows] & ((1 << self._word_bits) - 1)
+
+    def spell(self, n: int, rows: Ints) -> Keys:
+        """The word ids of the n-grams in these rows, with shape (rows, n)."""
+        words = np.empty((len(rows), n), dtype=np.int64)
+        for length in range(n, 0, -1):
+            words[:, length - 1] = self.last_words(length, rows)
+            rows = self.contexts(length, rows)
+        return words
+
+    def row(self, ngram: Iterable[int]) -> int:
+        """The row of one n-gram, or ABSENT."""
+        row = 0
+        for n, word in enumerate(ngram, start=1):
+            keys, key = self.keys[n], row << self._word_bits | word
+            row = int(keys.searchsorted(key))
+            if row == len(keys) or keys[row] != key:
+                return ABSENT
+        return row
+
+    def followers(self, n: int, context: int) -> slice:
+        """The rows of the n-grams that have this context."""
+        bounds = (context << self._word_bits, (context + 1) << self._word_bits)
+        return slice(*self.keys[n].searchsorted(bounds))
+
+    def walk(self, tokens: Ints) -> Iterator[tuple[Ints, Ints]]:
+        """For n = 1, 2, ...: at each token, the row of its context and of the n-gram it ends."""
+        rows = tokens
+        yield np.zeros_like(tokens), rows
+        for keys in self.keys[2:]:
+            contexts = np.roll(rows, 1)
+            contexts[:1] = contexts[tokens == self.bos] = ABSENT
+            rows = np.full_like(tokens, ABSENT)
+            if len(keys):
+                places = np.flatnonzero(contexts != ABSENT)
+                # Searches made in order stay in the processor's cache.
+                wanted, places = sort_with_places(
+                    self.pack(contexts.take(places), tokens.take(places)), places
+                )
+                nearest = keys.searchsorted(wanted)
+                rows[places] = np.where(keys.take(nearest, mode="clip") == wanted, nearest, ABSENT)
+            yield contexts, rows
+
+    def reach(self, tokens: Ints) -> Keys:
+        """The length of the longest n-gram that ends at each token and stays in its sentence."""
+        places = np.arange(len(tokens), dtype=np.int64)
+        return places + 1 - np.maximum.accumulate(np.where(tokens == self.bos, places, 0))

@@ -108,7 +108,7 @@ class NgramCounts:
         for length, (_, rows) in enumerate(islice(self.trie.walk(tokens), n), start=1):
             seen = (lengths == length) & (rows != ABSENT)
             counts[seen] = self.by_row[length][rows[seen]]
-        return counts[tokens != self.trie.bos]
+        return counts.compress(tokens != self.trie.bos)
 
     def held_out_counts(
         self, sentences: Iterable[Sentence], n: int, up_to: int

@@ -88,8 +88,9 @@ class NgramModel:
     def log_probabilities(self, documents: Iterable[Document]) -> Floats:
         """The natural log probability of every word and every sentence's EOS, in reading order."""
         tokens = encode(chain.from_iterable(documents), self.vocabulary)
+        probabilities: Floats = self._tables.score(tokens)[tokens != len(self.vocabulary)]
         with np.errstate(divide="ignore"):
-            return np.log(self._tables.score(tokens)[tokens != len(self.vocabulary)])
+            return np.log(probabilities)
 
     def next_word(self, history: Sequence[Word]) -> Floats:
         """The probability of each word of the vocabulary, after the document so far."""

@@ -2,9 +2,15 @@
 
 import click
 
+from lmlib.cli.data import data
 from lmlib.cli.group import FriendlyGroup
+from lmlib.cli.ngram import ngram
 
 
 @click.group(cls=FriendlyGroup)
 def lmkit() -> None:
     """Take the language-modelling course, and model text of your own."""
+
+
+lmkit.add_command(data)
+lmkit.add_command(ngram)

@@ -1,16 +1,18 @@
 """Fetch the corpora that are missing, from the first source that has them."""
 
 import os
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
 from lmlib.corpora import store
-from lmlib.corpora.catalogue import catalogue, entry
+from lmlib.corpora.catalogue import entry
 from lmlib.corpora.errors import FetchError, SourceError
 from lmlib.corpora.progress import say
 from lmlib.corpora.readers import READERS, Files
+from lmlib.corpora.tokens import Tokens
 from lmlib.errors import UserError
 
 Download = Callable[[Sequence[str], Path], Iterable[tuple[str, Files]]]
@@ -46,6 +48,21 @@ def fetch(names: Sequence[str]) -> None:
     )
 
 
+def load_checked(name: str) -> Tokens:
+    """The corpus's tokens, fetched if need be, with a warning if they are not the book's."""
+    tokens = store.load(name)
+    if tokens is None:
+        fetch([name])
+        return load_checked(name)
+    if tokens.checksum != entry(name).checksum:
+        say(
+            f"Warning: this copy of {name} does not have the catalogue's checksum. "
+            "It will be used, but figures will differ from the book's. "
+            f"To fetch it afresh, delete {store.path_of(name)}."
+        )
+    return tokens
+
+
 def _missing(names: Iterable[str]) -> list[str]:
     return [name for name in dict.fromkeys(names) if store.load(name) is None]
 
@@ -62,7 +79,7 @@ def _chosen_sources() -> list[str]:
 
 def _fetch_from(download: Download, names: Sequence[str], scratch: Path) -> None:
     for name, files in download(names, scratch):
-        if name in catalogue() and _missing([name]):
+        if _missing([name]):
             _prepare(name, files)
     if missing := _missing(names):
         raise SourceError(f"it does not have {', '.join(missing)}")
@@ -83,8 +100,6 @@ def _prepare(name: str, files: Files) -> None:
 @contextmanager
 def _exclusive_scratch() -> Iterator[Path]:
     """A private folder for the one fetch that may run at a time."""
-    import shutil
-
     from filelock import FileLock, Timeout
 
     folder = store.folder()

@@ -3,11 +3,11 @@
 from functools import cache
 from pathlib import Path
 
-from lmlib.corpora import store
 from lmlib.corpora.catalogue import entry
+from lmlib.corpora.errors import FetchError
+from lmlib.corpora.fetching import fetch, load_checked
 from lmlib.corpora.profiles import current_profile, switch_to_tiny
 from lmlib.corpora.texts import Corpus
-from lmlib.errors import UserError
 from lmlib.locations import home
 
 
@@ -24,8 +24,6 @@ def prepare(*names: str) -> None:
 
     If a corpus cannot be fetched, switch this process to the tiny profile and say so.
     """
-    from lmlib.corpora.fetching import FetchError, fetch
-
     for name in names:
         entry(name)
     cure = "For the real text, unset LMKIT_PROFILE and restart the kernel."
@@ -55,11 +53,5 @@ def _generated(name: str) -> Corpus:
 
 @cache
 def _real(name: str, _home: Path) -> Corpus:
-    from lmlib.corpora.fetching import fetch
-
     split = entry(name).split
-    fetch([name])
-    tokens = store.load(name)
-    if tokens is None:
-        raise UserError(f"{store.path_of(name)} cannot be read. Check its permissions.")
-    return Corpus.from_tokens(name, "cpu", tokens, split)
+    return Corpus.from_tokens(name, "cpu", load_checked(name), split)

@@ -1,0 +1,28 @@
+"""Find our corpora's files in conda-forge's nltk_data archive. Nothing is unpacked to disk."""
+
+import tarfile
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import IO
+
+from lmlib.corpora.readers import locate
+
+_FOLDER = "nltk_data/corpora/"
+_BUFFER_BYTES = 1 << 16
+
+
+def needed_members(archive: tarfile.TarFile) -> Iterator[tuple[str, str, tarfile.TarInfo]]:
+    """Each member that a reader needs, after its corpus's name and its path inside the corpus."""
+    for member in archive:
+        if member.isfile() and (place := locate(member.name.partition(_FOLDER)[2])):
+            yield *place, member
+
+
+def read_files(tar: IO[bytes]) -> dict[str, dict[str, bytes]]:
+    """The needed files of an uncompressed tar stream, by corpus."""
+    found: dict[str, dict[str, bytes]] = defaultdict(dict)
+    with tarfile.open(fileobj=tar, mode="r|", bufsize=_BUFFER_BYTES) as archive:
+        for name, path, member in needed_members(archive):
+            if content := archive.extractfile(member):
+                found[name][path] = content.read()
+    return found

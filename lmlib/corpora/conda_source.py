@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from http.client import HTTPException
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, Final, cast
 from urllib.request import Request, urlopen
 
 from rattler import Client, Gateway
@@ -26,7 +26,7 @@ from lmlib.corpora.readers import Files
 INDEX_SECONDS = 20
 _PACKAGE = "nltk_data"
 # The package holds only data, so this platform's build serves them all.
-_PLATFORM = "linux-64"
+_PLATFORM: Final = "linux-64"
 _CHUNK_BYTES = 1 << 16
 _FAILURES = (OSError, EOFError, HTTPException, tarfile.TarError, GatewayError, InvalidChannelError)
 

@@ -86,7 +86,7 @@ class Corpus:
 
     name: str
     profile: str
-    """ "tiny" for generated text, otherwise "cpu"."""
+    """For generated text "tiny", and otherwise "cpu"."""
     checksum: str
     vocabulary: Vocabulary
     train: Text

@@ -63,7 +63,7 @@ class Tokens:
     def of_documents(self, chosen: Sequence[bool]) -> Ints:
         """The ids of the chosen documents' tokens."""
         sentences = np.repeat(np.array(chosen, dtype=bool), self.document_lengths)
-        return self.ids[np.repeat(sentences, self.sentence_lengths)]
+        return self.ids.compress(np.repeat(sentences, self.sentence_lengths))
 
 
 def _cut(items: list[T], lengths: Ints) -> list[list[T]]:

@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 from lmlib.errors import UserError
 from lmlib.ngram.settings import check_order
 from lmlib.ngram.tokens import Ids, encode, encode_all
-from lmlib.ngram.trie import ABSENT, Ints, Keys, Trie, sort_with_places
+from lmlib.ngram.trie import ABSENT, Ints, Trie, sort_together
 from lmlib.vocabulary import EOS_ID, Vocabulary
 from lmlib.words import BOS, Sentence, Word
+
+# Temporary arrays as long as a large text would cost more time than the arithmetic on them.
+_AT_ONCE = 16_384
 
 
 class NgramCounts:
@@ -41,27 +44,44 @@ class NgramCounts:
         self.by_row: list[Ints] = [np.array([unigrams.sum()]), unigrams]
         self.suffixes: list[Ints] = [np.zeros(0, np.int32), np.zeros(len(unigrams), np.int32)]
 
-        rows, ends = tokens, np.arange(len(tokens), dtype=np.int64)
+        rows = tokens.copy()
         for _ in range(order - 1):
-            ends = ends[tokens.take(ends) != EOS_ID]
-            rows = self._add_order(tokens, rows, ends)
-            ends += 1
+            self._add_order(tokens, rows)
 
-    def _add_order(self, tokens: Ids, rows: Ids, context_ends: Keys) -> Ids:
-        """Given the row of the (n − 1)-gram that ends at each token, return that of the n-gram."""
-        keys = self.trie.pack(rows.take(context_ends), tokens[1:].take(context_ends))
-        keys, places = sort_with_places(keys, context_ends)
-        # Equal n-grams are now side by side, so the length of each run is a count.
-        starts_run = np.ones(len(keys) + 1, dtype=bool)
-        np.not_equal(keys[1:], keys[:-1], out=starts_run[1:-1])
-        bounds = np.flatnonzero(starts_run)
-        self.trie.keys.append(keys.take(bounds[:-1]))
-        self.by_row.append(np.subtract(bounds[1:], bounds[:-1], dtype=np.int32))
-        self.suffixes.append(rows[1:].take(places.take(bounds[:-1])))
+    def _add_order(self, tokens: Ids, rows: Ids) -> None:
+        """Count the next order. `rows`, the row of the n-gram that ends at each token, moves up."""
+        whole = np.zeros(len(tokens), dtype=bool)  # Where a longer n-gram fits in the sentence.
+        whole[1:] = (rows[:-1] != ABSENT) & (tokens[:-1] != EOS_ID)
+        keys, ends = np.empty(whole.sum(), np.int64), np.empty(whole.sum(), np.int32)
+        done = 0
+        for start in range(0, len(tokens), _AT_ONCE):
+            places = start + np.flatnonzero(whole[start : start + _AT_ONCE])
+            new = slice(done, done + len(places))
+            keys[new] = self.trie.pack(rows.take(places - 1), tokens.take(places))
+            ends[new] = places
+            done = new.stop
+        sort_together(keys, ends)
 
-        longer_rows = np.full_like(tokens, ABSENT)
-        longer_rows[1:][places] = starts_run[:-1].cumsum(dtype=np.int32) - 1
-        return longer_rows
+        # Equal n-grams are now side by side, so each run is one row and its length is the count.
+        starts_run = np.ones(len(keys), dtype=bool)
+        np.not_equal(keys[1:], keys[:-1], out=starts_run[1:])
+        distinct = np.empty(starts_run.sum(), np.int64)
+        bounds, suffixes = np.empty(len(distinct) + 1, np.int32), np.empty(len(distinct), np.int32)
+        done = 0
+        for start in range(0, len(keys), _AT_ONCE):
+            block = slice(start, start + _AT_ONCE)
+            firsts = start + np.flatnonzero(starts_run[block])
+            new = slice(done, done + len(firsts))
+            distinct[new], bounds[new] = keys.take(firsts), firsts
+            suffixes[new] = rows.take(ends.take(firsts))
+            rows.put(ends[block], starts_run[block].cumsum(dtype=np.int32) + (done - 1))
+            done = new.stop
+        bounds[-1] = len(keys)
+        rows[~whole] = ABSENT
+
+        self.trie.keys.append(distinct)
+        self.by_row.append(np.diff(bounds))
+        self.suffixes.append(suffixes)
 
     @property
     def types(self) -> tuple[int, ...]:

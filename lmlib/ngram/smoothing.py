@@ -5,6 +5,8 @@ every context. A word unseen in a context gets that weight times its probability
 Below the unigrams lies the uniform distribution.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from lmlib.errors import UserError
@@ -12,7 +14,9 @@ from lmlib.model import Floats
 from lmlib.ngram.counts import NgramCounts
 from lmlib.ngram.discounts import Discounts, amounts_taken, good_turing, modified_kneser_ney
 from lmlib.ngram.tables import Rule, Tables
-from lmlib.ngram.trie import Ints
+from lmlib.ngram.trie import Ints, Trie
+
+_CONTEXTS_AT_ONCE = 8192
 
 
 def smooth(
@@ -27,35 +31,51 @@ def smooth(
 
     for n in range(1, counts.order + 1):
         seen = continuation_counts(counts, n) if "kneser-ney" in method else counts.by_row[n]
-        groups = _Contexts(trie.contexts(n), len(trie.keys[n - 1]))
-        if tables.rule == "single":
-            estimate = add_delta(groups, seen, delta if method == "add-delta" else 0.0, size)
-        else:
+        if tables.rule != "single":
             discounts.append(_choose_discounts(seen, n, method, discount, fallback))
-            taken = amounts_taken(seen, discounts[-1])
-            lower = tables.probabilities[n - 1].take(counts.suffixes[n])
-            if tables.rule == "back off":
-                estimate = back_off(groups, seen, taken, lower, size)
+        probabilities, weights = np.empty(len(seen)), np.empty(len(trie.keys[n - 1]))
+        for block in _blocks(trie, n):
+            own = seen[block.rows]
+            if tables.rule == "single":
+                estimate = add_delta(block, own, delta if method == "add-delta" else 0.0, size)
             else:
-                estimate = interpolate(groups, seen, taken, lower)
-        tables.add_order(*estimate)
+                taken = amounts_taken(own, discounts[-1])
+                lower = tables.probabilities[n - 1].take(counts.suffixes[n][block.rows])
+                if tables.rule == "back off":
+                    estimate = back_off(block, own, taken, lower, size)
+                else:
+                    estimate = interpolate(block, own, taken, lower)
+            probabilities[block.rows], weights[block.contexts] = estimate
+        tables.add_order(probabilities, weights)
 
     tables.probabilities[1][trie.bos] = 0.0
     return tables, tuple(discounts)
 
 
-class _Contexts:
-    """The n-grams of one order, grouped by their context."""
+class _Block:
+    """A run of contexts, and the rows of all the n-grams that have them."""
 
-    def __init__(self, of_ngram: Ints, size: int) -> None:
-        self._of_ngram, self._size = of_ngram, size
+    def __init__(self, trie: Trie, n: int, first: int, stop: int) -> None:
+        self.contexts = slice(first, stop)
+        self.rows = trie.followers(n, first, stop)
+        self._context_of = trie.contexts(n, self.rows) - first
+        self._size = stop - first
 
     def sum(self, per_ngram: Ints | Floats) -> Floats:
-        sums = np.bincount(self._of_ngram, per_ngram, minlength=self._size)
+        """One total for each context."""
+        sums = np.bincount(self._context_of, per_ngram, minlength=self._size)
         return sums.astype(np.float64, copy=False)
 
     def spread(self, per_context: Floats) -> Floats:
-        return per_context.take(self._of_ngram)
+        """For each n-gram, its context's value."""
+        return per_context.take(self._context_of)
+
+
+def _blocks(trie: Trie, n: int) -> Iterator[_Block]:
+    """Contexts do not affect each other, so take few enough at a time to fit the cache."""
+    size = len(trie.keys[n - 1])
+    for first in range(0, size, _CONTEXTS_AT_ONCE):
+        yield _Block(trie, n, first, min(first + _CONTEXTS_AT_ONCE, size))
 
 
 def continuation_counts(counts: NgramCounts, n: int) -> Ints:
@@ -69,47 +89,40 @@ def continuation_counts(counts: NgramCounts, n: int) -> Ints:
     return preceding
 
 
-def add_delta(contexts: _Contexts, counts: Ints, delta: float, size: int) -> tuple[Floats, Floats]:
+def add_delta(block: _Block, counts: Ints, delta: float, size: int) -> tuple[Floats, Floats]:
     """P(w | h) = (c(h w) + δ) / (c(h) + δV). With δ = 0 this is maximum likelihood."""
-    totals = contexts.sum(counts) + delta * size
+    totals = block.sum(counts) + delta * size
     weights = np.divide(delta * size, totals, out=np.zeros_like(totals), where=totals > 0)
-    return (counts + delta) / contexts.spread(totals), weights
+    return (counts + delta) / block.spread(totals), weights
 
 
-def interpolate(
-    contexts: _Contexts, counts: Ints, taken: Floats, lower: Floats
-) -> tuple[Floats, Floats]:
+def interpolate(block: _Block, counts: Ints, taken: Floats, lower: Floats) -> tuple[Floats, Floats]:
     """P(w | h) = (c(h w) − D) / c(h) + weight(h) P(w | h′), where the weight is all that D took."""
-    totals, freed = contexts.sum(counts), contexts.sum(taken)
+    totals, freed = block.sum(counts), block.sum(taken)
     # A context that nothing follows passes everything down.
     empty = totals == 0
     totals[empty] = freed[empty] = 1.0
-    # Working in place saves an array the size of the corpus at each step.
-    probabilities = contexts.spread(freed)
-    probabilities *= lower
-    probabilities += counts - taken
-    probabilities /= contexts.spread(totals)
-    freed /= totals
-    return probabilities, freed
+    weights = freed / totals
+    return (counts - taken) / block.spread(totals) + block.spread(weights) * lower, weights
 
 
 def back_off(
-    contexts: _Contexts, counts: Ints, taken: Floats, lower: Floats, size: int
+    block: _Block, counts: Ints, taken: Floats, lower: Floats, size: int
 ) -> tuple[Floats, Floats]:
     """Katz: a seen word keeps its discounted count, and only unseen words share what was taken."""
     seen = counts > 0
     # Where every word was seen there is nobody to give to, so nothing is taken.
-    has_unseen = contexts.sum(seen.astype(np.float64)) < size
-    taken = taken * contexts.spread(has_unseen.astype(np.float64))
-    totals, freed = contexts.sum(counts), contexts.sum(taken)
+    has_unseen = block.sum(seen.astype(np.float64)) < size
+    taken = taken * block.spread(has_unseen.astype(np.float64))
+    totals, freed = block.sum(counts), block.sum(taken)
     # Large counts are not discounted. Where that frees nothing, count one more, unseen, word.
     stuck = has_unseen & (freed == 0)
     totals += stuck
     freed += stuck
-    unseen_mass = 1 - contexts.sum(lower * seen)
+    unseen_mass = 1 - block.sum(lower * seen)
     weights = np.divide(freed / totals, unseen_mass, out=np.ones_like(totals), where=has_unseen)
-    own = (counts - taken) / contexts.spread(totals)
-    return np.where(seen, own, contexts.spread(weights) * lower), weights
+    own = (counts - taken) / block.spread(totals)
+    return np.where(seen, own, block.spread(weights) * lower), weights
 
 
 def _choose_discounts(

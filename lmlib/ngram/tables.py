@@ -72,7 +72,7 @@ class Tables:
             row = self.trie.row(context[len(context) - length :])
             if row != ABSENT:
                 n = length + 1
-                followers = self.trie.followers(n, row)
+                followers = self.trie.followers(n, row, row + 1)
                 result *= self.weights[length][row]
                 result[self.trie.last_words(n, followers)] = self.probabilities[n][followers]
         return result[: self.trie.bos]

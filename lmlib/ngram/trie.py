@@ -20,20 +20,20 @@ ABSENT = -1
 """The row of an n-gram that is not in the trie."""
 
 
-def sort_with_places(keys: Keys, places: Ints) -> tuple[Keys, Keys]:
-    """Sort the keys, and their ascending places along with them. This uses up `keys`."""
-    place_bits = int(places[-1]).bit_length() if len(places) else 0
+def sort_together(keys: Keys, places: Ints) -> None:
+    """Sort the keys in place, and move each key's place along with it."""
+    place_bits = int(places.max(initial=0)).bit_length()
     if int(keys.max(initial=0)).bit_length() + place_bits > 64:
         ranking = keys.argsort()
-        return keys.take(ranking), places.take(ranking).astype(np.int64, copy=False)
+        keys[:], places[:] = keys.take(ranking), places.take(ranking)
+        return
     # Sorting values is several times faster than argsort, so each key carries its own place.
     keys <<= place_bits
     keys |= places
-    keys.view(np.uint64).sort()
-    sorted_places = keys & ((1 << place_bits) - 1)
     unsigned = keys.view(np.uint64)
+    unsigned.sort()
+    np.bitwise_and(keys, (1 << place_bits) - 1, out=places)
     unsigned >>= np.uint64(place_bits)
-    return keys, sorted_places
 
 
 class Trie:
@@ -76,9 +76,9 @@ class Trie:
                 return ABSENT
         return row
 
-    def followers(self, n: int, context: int) -> slice:
-        """The rows of the n-grams that have this context."""
-        bounds = (context << self._word_bits, (context + 1) << self._word_bits)
+    def followers(self, n: int, first: int, stop: int) -> slice:
+        """The rows of the n-grams whose contexts are in range(first, stop)."""
+        bounds = (first << self._word_bits, stop << self._word_bits)
         return slice(*self.keys[n].searchsorted(bounds))
 
     def walk(self, tokens: Ints) -> Iterator[tuple[Ints, Ints]]:
@@ -91,10 +91,8 @@ class Trie:
             rows = np.full_like(tokens, ABSENT)
             if len(keys):
                 places = np.flatnonzero(contexts != ABSENT)
-                # Searches made in order stay in the processor's cache.
-                wanted, places = sort_with_places(
-                    self.pack(contexts.take(places), tokens.take(places)), places
-                )
+                wanted = self.pack(contexts.take(places), tokens.take(places))
+                sort_together(wanted, places)  # Searches made in order stay in the cache.
                 nearest = keys.searchsorted(wanted)
                 rows[places] = np.where(keys.take(nearest, mode="clip") == wanted, nearest, ABSENT)
             yield contexts, rows

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from lmlib.errors import UserError
 from lmlib.ngram import NgramCounts
-from lmlib.ngram.trie import sort_with_places
+from lmlib.ngram.trie import sort_together
 from lmlib.vocabulary import Vocabulary
 from lmlib.words import BOS, EOS, UNK
 
@@ -75,7 +75,8 @@ def test_one_pass_gives_the_usual_vocabulary(text):
 @pytest.mark.parametrize("bits", [10, 61, 62], ids=["small", "fills 64 bits", "too big to pack"])
 def test_sorting_keeps_each_key_with_its_place(bits):
     largest = 2**bits - 1
-    keys, places = sort_with_places(np.array([largest, 0, 5]), np.array([1, 4, 7]))
+    keys, places = np.array([largest, 0, 5]), np.array([1, 4, 7], np.int32)
+    sort_together(keys, places)
     assert (keys.tolist(), places.tolist()) == ([0, 5, largest], [4, 7, 1])
 
 

@@ -161,6 +161,16 @@ def test_neither_sentence_order_nor_batching_changes_a_score(text, other, order)
     np.testing.assert_allclose(together, np.concatenate(apart), atol=1e-12)
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_the_size_of_the_blocks_changes_nothing(method, monkeypatch):
+    text, other = zipf_text(0, 100), zipf_text(1, 50)
+    expected = NgramModel.train(text, 4, method, fallback=True).log_probabilities([text, other])
+    monkeypatch.setattr("lmlib.ngram.counts._AT_ONCE", 3)
+    monkeypatch.setattr("lmlib.ngram.smoothing._CONTEXTS_AT_ONCE", 2)
+    model = NgramModel.train(text, 4, method, fallback=True)
+    np.testing.assert_allclose(model.log_probabilities([text, other]), expected)
+
+
 def test_maximum_likelihood_by_hand():
     model = NgramModel.train(PETS, 2, "mle")
     assert model.probability("cat", ("a",)) == pytest.approx(2 / 3)

@@ -55,7 +55,7 @@ class Mixture:
 
     def log_probabilities(self, documents: Iterable[Document]) -> Floats:
         with np.errstate(divide="ignore"):
-            return np.log(np.array(self.weights) @ self._probabilities(documents))
+            return np.log(np.average(self._probabilities(documents), 0, self.weights))
 
     def next_word(self, history: Sequence[Word]) -> Floats:
-        return np.array(self.weights) @ np.array([m.next_word(history) for m in self.models])
+        return np.average([model.next_word(history) for model in self.models], 0, self.weights)

@@ -9,11 +9,14 @@ from lmlib.model import LanguageModel
 from lmlib.words import EOS, Word
 
 
-def likely_words(model: LanguageModel, history: Sequence[Word], k: int = 10) -> dict[Word, float]:
-    """The k likeliest next words with their probabilities, leaving out impossible ones."""
+def likely_words(
+    model: LanguageModel, history: Sequence[Word], k: int | None = 10
+) -> dict[Word, float]:
+    """The k likeliest next words with their probabilities; with k=None, all the possible ones."""
     probabilities = model.next_word(_as_words(history))
-    best = np.argsort(-probabilities, kind="stable")[:k]
-    return {model.vocabulary.words[i]: float(probabilities[i]) for i in best if probabilities[i]}
+    possible = np.flatnonzero(probabilities)
+    best = possible[np.argsort(-probabilities[possible], kind="stable")[:k]]
+    return {model.vocabulary.words[i]: float(probabilities[i]) for i in best}
 
 
 def sample(
@@ -27,13 +30,13 @@ def sample(
     rng = np.random.default_rng(seed)
     tokens = _as_words(history)
     for _ in range(max_words):
-        probabilities = model.next_word(tokens)
-        if not probabilities.sum() > 0:
+        running_total = model.next_word(tokens).cumsum()
+        if not running_total[-1] > 0:
             raise UserError(
                 f"The model gives every word probability 0 after {' '.join(tokens[-5:])!r}. "
                 "Start from words that it has seen, or use a smoothed model."
             )
-        drawn = rng.choice(len(probabilities), p=probabilities / probabilities.sum())
+        drawn = running_total.searchsorted(rng.random() * running_total[-1], side="right")
         if model.vocabulary.words[drawn] == EOS:
             break
         tokens.append(model.vocabulary.words[drawn])

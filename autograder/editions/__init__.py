@@ -1,0 +1,1 @@
+"""From a notebook's source to its instructor and student editions."""

@@ -1,0 +1,42 @@
+import math
+from fractions import Fraction
+from random import Random
+
+from autograder.hidden.inputs import random_sentence, random_words
+from autograder.hidden.spec import Answer, expect, part
+from lmlib.words import BOS, EOS, Context, Word
+
+Chances = dict[tuple[Word, Context], float]
+
+
+def draw(rng: Random, least: int, most: int) -> tuple[list[Word], Chances]:
+    """A sentence, and a probability for exactly the questions that it should raise."""
+    sentence = random_sentence(rng, random_words(rng, 5), least, most)
+    return sentence, {
+        (word, (BOS, *sentence[:place])): rng.randint(1, 60) / 1024
+        for place, word in enumerate([*sentence, EOS])
+    }
+
+
+def compare(answer: Answer, sentence: list[Word], chances: Chances) -> None:
+    exact = math.prod(map(Fraction, chances.values()), start=Fraction(1))
+    expected = math.log(exact.numerator) - math.log(exact.denominator) if exact else -math.inf
+    expect(answer(sentence, lambda word, history: chances[word, history]), expected)
+
+
+@part("ordinary sentences", weight=2)
+def ordinary(answer: Answer, rng: Random) -> None:
+    compare(answer, *draw(rng, 1, 9))
+
+
+@part("empty and impossible sentences")
+def edges(answer: Answer, rng: Random) -> None:
+    compare(answer, *draw(rng, 0, 0))
+    sentence, chances = draw(rng, 2, 6)
+    chances[rng.choice(list(chances))] = 0.0
+    compare(answer, sentence, chances)
+
+
+@part("a very long sentence", trials=1)
+def long(answer: Answer, rng: Random) -> None:
+    compare(answer, *draw(rng, 300, 350))

@@ -1,0 +1,41 @@
+"""What a hidden check is made of: parts, each a test of an answer on random inputs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from lmlib.checks.attempt import Answer
+from lmlib.checks.spec import exercise_module
+from lmlib.checks.values import difference, plain
+
+__all__ = ["Answer", "Part", "expect", "part", "parts_of"]
+
+Trial = Callable[[Answer, Random], None]
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    """Students see this, so it names the kind of input and gives none away."""
+    trial: Trial
+    weight: float
+    trials: int
+
+
+def part(title: str, *, weight: float = 1, trials: int = 10) -> Callable[[Trial], Part]:
+    """Mark a test that earns its share of the points if it passes on every trial.
+
+    Every part must compare with an oracle, so that a constant answer earns nothing.
+    """
+    return lambda trial: Part(title, trial, weight, trials)
+
+
+def expect(got: Any, expected: Any, *, within: float = 0.0) -> None:
+    if found := difference(plain(expected), plain(got), within):
+        raise AssertionError(found)
+
+
+def parts_of(exercise: str) -> list[Part]:
+    module = exercise_module(exercise, "autograder.hidden")
+    return [value for value in vars(module).values() if isinstance(value, Part)]

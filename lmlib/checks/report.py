@@ -1,0 +1,68 @@
+"""Put a verdict, or hints, into words. Plain text reads the same in every editor and log."""
+
+from textwrap import dedent, fill, indent, shorten
+
+from lmlib.checks.attempt import Attempt, TooSlow
+from lmlib.checks.cases import given_for
+from lmlib.checks.spec import Case, Hints, public_check
+from lmlib.checks.values import difference, plain, show
+from lmlib.checks.verdict import Verdict
+
+WIDTH = 88
+LABEL_WIDTH = 12
+LONGEST_VALUE = 500
+PASS, FAIL = "✓", "✗"
+
+
+def describe(verdict: Verdict) -> str:
+    name, check = verdict.exercise, public_check(verdict.exercise)
+    if verdict.passed:
+        return f"{PASS} {name}: all {len(check.cases)} cases pass."
+    if verdict.case is None or verdict.attempt is None:
+        paragraphs = [fill(f"{FAIL} {name}: {verdict.advice}", WIDTH, subsequent_indent="  ")]
+    else:
+        rows = [("given", given_for(check, verdict.case)), ("call", verdict.case.code)]
+        rows += _outcome(verdict.case, verdict.attempt)
+        paragraphs = [
+            f"{FAIL} {name}: {verdict.cases_passed} of {len(check.cases)} cases pass.",
+            fill(f"Likely mistake: {verdict.advice}", WIDTH) if verdict.advice else "",
+            "\n".join(_row(label, text) for label, text in rows if text),
+        ]
+    if verdict.mistake != "undefined":
+        paragraphs.append(f'For a hint, run lmlib.hint("{name}") in a new cell.')
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def describe_hints(hints: Hints, count: int) -> str:
+    paragraphs = []
+    for number, (kind, text) in enumerate(list(hints._asdict().items())[:count], start=1):
+        lines = dedent(text).strip("\n").rstrip().splitlines()
+        body = "\n".join(fill(line, WIDTH - 2) for line in lines)
+        paragraphs.append(f"Hint {number} of {len(hints)}, the {kind}:\n{indent(body, '  ')}")
+    if count < len(hints):
+        paragraphs.append("Run this again for the next hint.")
+    return "\n\n".join(paragraphs)
+
+
+def _outcome(case: Case, attempt: Attempt) -> list[tuple[str, str]]:
+    expected = plain(case.expected)
+    margin = f", give or take {case.within:g}" if case.within else ""
+    rows = [("expected", _wrap(show(expected) + margin)), ("because", _wrap(case.why))]
+    if isinstance(attempt.error, TooSlow):
+        rows += [("got", "nothing: it was stopped"), ("at", attempt.error_line)]
+    elif attempt.error:
+        message = f"{type(attempt.error).__name__}: {attempt.error}".removesuffix(": ")
+        rows += [("raised", _wrap(message)), ("at", attempt.error_line)]
+    else:
+        rows.append(("got", _wrap(show(attempt.value))))
+        if isinstance(expected, dict | frozenset | list | tuple):
+            rows.append(("differs", _wrap(difference(expected, attempt.value, case.within) or "")))
+    return [*rows, ("printed", attempt.printed.rstrip())]
+
+
+def _wrap(text: str) -> str:
+    return fill(shorten(text, LONGEST_VALUE, placeholder=" …"), WIDTH - LABEL_WIDTH)
+
+
+def _row(label: str, text: str) -> str:
+    return f"  {label}".ljust(LABEL_WIDTH) + indent(text, " " * LABEL_WIDTH).lstrip()

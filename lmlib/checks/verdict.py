@@ -1,0 +1,109 @@
+"""Decide whether an answer passes its public check and, if not, which mistake it makes."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from lmlib.checks import fingerprints
+from lmlib.checks.attempt import Answer, Attempt, TooSlow
+from lmlib.checks.cases import run_cases
+from lmlib.checks.fingerprints import Raised, output_of
+from lmlib.checks.spec import Case, PublicCheck, public_check
+from lmlib.checks.values import difference, plain
+
+# Mistakes that any exercise can have. A check may word one of them in its own way.
+COMMON_MISTAKES = {
+    "undefined": "Python does not know this function yet. Run the cell that defines it, and "
+    "keep the name that it was given.",
+    "blank": "Not answered yet. Replace the line `raise NotImplementedError()` with your code, "
+    "run that cell, then run this one again.",
+    "forbidden-call": "Your code calls {call}, which does the exercise for you and earns no "
+    "points. Write this step yourself.",
+    "changes-argument": "Your code changes an argument, so the caller's data is different "
+    "afterwards. Build a new object and leave the old one as it was.",
+    "no-return": "Your function returns None. Is a `return` missing, or is there a `print` in "
+    "its place?",
+    "never-ends": "Your code was still running after a few seconds on a very small input. Look "
+    "for a loop whose condition never becomes false.",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    exercise: str
+    passed: bool
+    mistake: str = ""
+    advice: str = ""
+    """What to tell the learner about the mistake; empty if it is not a known one."""
+    case: Case | None = None
+    attempt: Attempt | None = None
+    cases_passed: int = 0
+
+
+def judge(exercise: str, answer: Answer | None) -> Verdict:
+    check = public_check(exercise)
+    if not callable(answer):
+        return Verdict(exercise, False, "undefined", COMMON_MISTAKES["undefined"])
+    attempts = run_cases(exercise, answer)
+    if all(isinstance(each.error, NotImplementedError) for each in attempts):
+        return Verdict(exercise, False, "blank", COMMON_MISTAKES["blank"])
+    if call := next((each.forbidden_call for each in attempts if each.forbidden_call), ""):
+        advice = COMMON_MISTAKES["forbidden-call"].format(call=call)
+        return Verdict(exercise, False, "forbidden-call", advice)
+    failed = [
+        number
+        for number, (case, each) in enumerate(zip(check.cases, attempts, strict=False))
+        if each.changed_argument or not _agree(case, plain(case.expected), output_of(each))
+    ]
+    if not failed:
+        return Verdict(exercise, True, cases_passed=len(attempts))
+    mistake, shown = _diagnose(exercise, check, attempts, failed)
+    advice = {**COMMON_MISTAKES, **check.mistakes}.get(mistake, "")
+    passed = len(attempts) - len(failed)
+    return Verdict(exercise, False, mistake, advice, check.cases[shown], attempts[shown], passed)
+
+
+def _diagnose(
+    exercise: str, check: PublicCheck, attempts: list[Attempt], failed: list[int]
+) -> tuple[str, int]:
+    """The mistake's key, or "", and the case that shows it. The surest evidence comes first."""
+    outputs = [output_of(each) for each in attempts]
+    known = fingerprints.load(exercise)
+    for number in failed:
+        if attempts[number].changed_argument:
+            return "changes-argument", number
+    for each in known:
+        if len(each.outputs) == len(outputs) and all(
+            map(_agree, check.cases, each.outputs, outputs)
+        ):
+            return each.mistake, failed[0]
+    for number in failed:
+        case, output = check.cases[number], outputs[number]
+        alike = {
+            each.mistake
+            for each in known
+            if number < len(each.outputs) and _agree(case, each.outputs[number], output)
+        }
+        if len(alike) == 1 and _distinctive(case, output):
+            return alike.pop(), number
+    if isinstance(attempts[-1].error, TooSlow):
+        return "never-ends", len(attempts) - 1
+    if outputs[failed[0]] is None:
+        return "no-return", failed[0]
+    # A crash says nothing about a law, and is the first thing to mend.
+    if not attempts[failed[0]].error:
+        for number in failed:
+            if check.cases[number].law and not attempts[number].error:
+                return check.cases[number].law, number
+    return "", failed[0]
+
+
+def _agree(case: Case, expected: Any, got: Any) -> bool:
+    return difference(expected, got, case.within) is None
+
+
+def _distinctive(case: Case, output: Any) -> bool:
+    """Many unrelated faults crash, or give 0, 1 or nothing, so those alone name no mistake."""
+    if case.within or isinstance(output, Raised) or not output:
+        return False
+    return not isinstance(output, int | float) or (math.isfinite(output) and output != 1)

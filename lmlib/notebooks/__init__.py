@@ -1,0 +1,1 @@
+"""Notebook files as a learner has them: copying, opening, reading and running."""

@@ -1,0 +1,81 @@
+"""The look that all charts share, and how one is shown."""
+
+import base64
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+from textwrap import fill
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+from lmlib.corpora import current_profile
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
+WIDTH_INCHES = 7.2
+SCREEN_DPI = 96
+TITLE_CHARACTERS = 72
+STYLE: Any = {
+    "axes.axisbelow": True,
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "font.size": 10,
+    "grid.color": "#e6e6e6",
+    "legend.frameon": False,
+    # Labels are often words of a corpus, where $ is only money.
+    "text.parse_math": False,
+}
+
+
+@contextmanager
+def chart(title: str, alt: str, height: float = 3.6) -> Iterator[Axes]:
+    """Yield axes to draw on, then show them under a title that states the finding."""
+    from IPython.display import display
+
+    with matplotlib.rc_context(STYLE):
+        figure = Figure(figsize=(WIDTH_INCHES, height), layout="constrained", facecolor="white")
+        yield figure.subplots()
+        figure.suptitle(fill(title, TITLE_CHARACTERS), x=0.01, ha="left", size=11, weight="bold")
+        if current_profile() == "tiny":
+            note = "Generated text (tiny profile): the title describes the real corpus."
+            figure.supxlabel(note, x=0.99, ha="right", size=8, color="#555555")
+        png = io.BytesIO()
+        figure.savefig(png, format="png", dpi=2 * SCREEN_DPI)
+    data = base64.b64encode(png.getvalue()).decode()
+    description, width = f"{title}. {alt}", round(WIDTH_INCHES * SCREEN_DPI)
+    # JupyterLab gives a plain image output no alternative text, so it gets HTML as well.
+    html = f'<img src="data:image/png;base64,{data}" width="{width}" alt="{escape(description)}">'
+    display(
+        {"text/html": html, "image/png": data, "text/plain": description},
+        metadata={"image/png": {"width": width, "alt": description}},
+        raw=True,
+    )
+
+
+def label_log_axis(axis: Axis) -> None:
+    axis.set_major_formatter(FuncFormatter(lambda value, position: _power_of_ten(value)))
+    low, high = axis.get_view_interval()
+    if high / low > 20:
+        axis.set_minor_formatter(NullFormatter())
+    else:
+        # Too few powers of ten are in view to read the axis by.
+        axis.set_minor_formatter(FuncFormatter(lambda value, position: _round_step(value)))
+
+
+def _power_of_ten(value: float) -> str:
+    if 1e-3 <= value < 1e7:
+        return f"{value:,.10g}"
+    exponent = str(int(f"{value:e}".partition("e")[2]))
+    return "10" + exponent.translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def _round_step(value: float) -> str:
+    return f"{value:,.10g}" if f"{value:e}"[0] in "1235" else ""

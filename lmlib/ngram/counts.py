@@ -1,6 +1,7 @@
 """Count the n-grams of a text by sorting, one order at a time."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
@@ -12,7 +13,7 @@ from lmlib.ngram.settings import check_order
 from lmlib.ngram.tokens import Ids, encode, encode_all
 from lmlib.ngram.trie import ABSENT, Ints, Trie, sort_together
 from lmlib.vocabulary import EOS_ID, Vocabulary
-from lmlib.words import BOS, Sentence, Word
+from lmlib.words import BOS, Context, Sentence, Word
 
 # Temporary arrays as long as a large text would cost more time than the arithmetic on them.
 _AT_ONCE = 16_384
@@ -98,6 +99,24 @@ class NgramCounts:
             return int(self.by_row[1][EOS_ID])
         row = self.trie.row(map(self.vocabulary.id, ngram))
         return 0 if row == ABSENT else int(self.by_row[len(ngram)][row])
+
+    def table(self, n: int) -> dict[Context, Counter[Word]]:
+        """The n-grams of length n as a new dict: table[h][w] is c(h, w), for h of n − 1 tokens.
+
+        The shorter n-grams that begin a sentence are in the tables for smaller n.
+        """
+        self._check(n)
+        words = np.array([*self.vocabulary, BOS], dtype=object)
+        rows = np.flatnonzero(self.by_row[n])
+        last_words = words[self.trie.last_words(n, rows)].tolist()
+        followers = zip(last_words, self.by_row[n][rows].tolist(), strict=True)
+        # The n-grams of one context are neighbours, so each context takes the next few.
+        parents, sizes = np.unique(self.trie.contexts(n, rows), return_counts=True)
+        contexts = map(tuple, words[self.trie.spell(n - 1, parents)].tolist())
+        return {
+            context: Counter(dict(islice(followers, size)))
+            for context, size in zip(contexts, sizes.tolist(), strict=True)
+        }
 
     def counts_of_counts(self, n: int) -> dict[int, int]:
         """For each count c ≥ 1 that occurs, in rising order, how many n-grams have it."""

@@ -67,6 +67,25 @@ def test_every_question_matches_a_counter(text, other, n):
         assert mean == pytest.approx(np.mean(group) if group else math.nan, nan_ok=True)
 
 
+def test_table_by_hand():
+    counts = NgramCounts(PETS, 6)
+    assert counts.table(1) == {(): {"a": 3, "cat": 2, "sat": 2, "ran": 1, "dog": 1, EOS: 3}}
+    assert counts.table(2)[("a",)].most_common() == [("cat", 2), ("dog", 1)]
+    assert counts.table(2)[(BOS,)] == {"a": 3}
+    assert (BOS,) not in counts.table(3)
+    assert counts.table(6) == {}
+    with pytest.raises(UserError, match="n = 1 to 6, not 7"):
+        counts.table(7)
+
+
+@given(text=texts, n=st.integers(1, 4))
+def test_table_holds_exactly_the_ngrams_of_its_length(text, n):
+    table = NgramCounts(text, 4, Vocabulary(["a", "b"])).table(n)
+    flat = {(*h, w): count for h, followers in table.items() for w, count in followers.items()}
+    assert flat == dict(slow_counts(text, n))
+    assert all(table.values())
+
+
 @given(text=texts)
 def test_one_pass_gives_the_usual_vocabulary(text):
     assert NgramCounts(iter(text), 1).vocabulary == Vocabulary.from_sentences(text)

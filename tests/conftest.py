@@ -1,5 +1,10 @@
+import csv
+
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
+
+from autograder.cli import lmgrade as command
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -13,3 +18,28 @@ def own_home(request, tmp_path_factory, monkeypatch):
     else:
         monkeypatch.setenv("LMKIT_PROFILE", "tiny")
         monkeypatch.setenv("LMKIT_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(scope="session")
+def lmgrade():
+    """Run the command, expecting this exit code, and return its result."""
+
+    def run(*arguments, exit_code=0):
+        result = CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == exit_code, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def exported(lmgrade):
+    """Each student's (score, status) in a course with one collected assignment."""
+
+    def read(course):
+        rows = csv.DictReader(lmgrade("export", course, "--format", "csv").stdout.splitlines())
+        return {
+            row["student"]: (row["score"] and float(row["score"]), row["status"]) for row in rows
+        }
+
+    return read

@@ -1,15 +1,19 @@
-"""The `lmgrade` command. Subcommands import nbgrader when they run, so `--help` is instant."""
+"""The `lmgrade` command. Subcommands import nbgrader when they run, so `--help` is quick."""
 
 import click
 
 from autograder.cli.authoring import audit, build, run
+from autograder.cli.learning import check
+from autograder.cli.teaching import collect, demo, export, grade, init, release
 from lmlib.cli.group import FriendlyGroup
 
 
-@click.group(cls=FriendlyGroup)
+@click.group(
+    cls=FriendlyGroup,
+    commands=[init, release, collect, grade, export, demo, check, audit, build, run],
+)
 def lmgrade() -> None:
-    """Release, grade and maintain the language-modelling course."""
+    """Release, grade and maintain the language-modelling course.
 
-
-for command in (audit, build, run):
-    lmgrade.add_command(command)
+    A TA runs init, release, collect, grade and export, in that order; demo shows all five.
+    """

@@ -15,11 +15,11 @@ from nbformat import NotebookNode, from_dict
 from lmlib.errors import UserError
 from lmlib.locations import bundled
 from lmlib.notebooks.cells import ANSWER, CHECK, EXPERIMENT_TAG, GIVEN, HIDDEN, QUESTION
+from lmlib.notebooks.reading import FORMAT_VERSION
 
-FORMAT_VERSION = 1
 _DEFINITION = re.compile(r"^(?:def|class) (\w+)", re.M)
 _PUBLIC_CALL = re.compile(r'lmlib\.check\("(\w+)"\)')
-_HIDDEN_CALL = re.compile(r'autograder\.grade\("(\w+)", points=([\d.]+)\)')
+HIDDEN_CALL = re.compile(r'autograder\.grade\("(\w+)", points=([\d.]+)\)')
 
 
 def source_files() -> dict[str, Path]:
@@ -59,7 +59,7 @@ def _role(name: str, cell: NotebookNode, written: NotebookNode) -> dict[str, obj
         return None
     if "### BEGIN SOLUTION" in cell.source and (defined := _DEFINITION.search(cell.source)):
         return _metadata(ANSWER + defined[1], solution=True)
-    if call := _HIDDEN_CALL.search(cell.source):
+    if call := HIDDEN_CALL.search(cell.source):
         return _metadata(HIDDEN + call[1], points=float(call[2]))
     if call := _PUBLIC_CALL.fullmatch(cell.source):
         # `nbgrader validate` looks only at graded cells; worth 0, this one can cost nothing.

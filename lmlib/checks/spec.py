@@ -24,7 +24,9 @@ class Case:
     within: float = 0.0
     """An absolute tolerance, for a value that depends on random draws."""
     law: str = ""
-    """The mistake to name whenever this case gives a wrong value and nothing fits better."""
+    """The mistake to name if this is the first case to fail, and no mutant fits."""
+    always: bool = False
+    """Name it even if earlier cases fail: any wrong value here breaks the law, as a sum does."""
 
 
 class Hints(NamedTuple):

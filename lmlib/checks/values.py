@@ -1,6 +1,7 @@
 """Compare and show what an answer returned, whatever types it was built from."""
 
 import math
+import sys
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Any, SupportsFloat
 
@@ -70,6 +71,8 @@ def difference(expected: Any, got: Any, within: float = 0.0, path: str = "") -> 
 def _close(expected: float, got: float, within: float) -> bool:
     if math.isnan(expected):
         return math.isnan(got)
+    if isinstance(got, int) and abs(got) > sys.float_info.max:
+        return expected == got
     tolerance = within or ABSOLUTE_TOLERANCE
     return math.isclose(expected, got, rel_tol=RELATIVE_TOLERANCE, abs_tol=tolerance)
 

@@ -90,12 +90,15 @@ def _diagnose(
         return "never-ends", len(attempts) - 1
     if outputs[failed[0]] is None:
         return "no-return", failed[0]
-    # A crash says nothing about a law, and is the first thing to mend.
-    if not attempts[failed[0]].error:
-        for number in failed:
-            if check.cases[number].law and not attempts[number].error:
-                return check.cases[number].law, number
-    return "", failed[0]
+    first = failed[0]
+    if attempts[first].error:
+        # A crash is the first thing to mend, and points to a law only if all else is well.
+        return (check.cases[first].law if len(failed) == 1 else ""), first
+    for number in failed:
+        case = check.cases[number]
+        if case.law and (number == first or (case.always and not attempts[number].error)):
+            return case.law, number
+    return "", first
 
 
 def _agree(case: Case, expected: Any, got: Any) -> bool:

@@ -5,6 +5,7 @@ import click
 from lmlib.cli.data import data
 from lmlib.cli.group import FriendlyGroup
 from lmlib.cli.ngram import ngram
+from lmlib.cli.notebooks import check, start
 
 
 @click.group(cls=FriendlyGroup)
@@ -12,5 +13,7 @@ def lmkit() -> None:
     """Take the language-modelling course, and model text of your own."""
 
 
+lmkit.add_command(start)
+lmkit.add_command(check)
 lmkit.add_command(data)
 lmkit.add_command(ngram)

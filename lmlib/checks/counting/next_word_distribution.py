@@ -29,6 +29,7 @@ CHECK = PublicCheck(
             1.0,
             "a distribution sums to one",
             law="does-not-sum-to-one",
+            always=True,
         ),
     ),
     mistakes={

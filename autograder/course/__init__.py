@@ -1,0 +1,1 @@
+"""An nbgrader course folder: making it, and releasing it to students."""

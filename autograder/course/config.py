@@ -1,0 +1,23 @@
+"""The nbgrader settings of a course. Every course's nbgrader_config.py calls `configure`."""
+
+from pathlib import Path
+
+from nbgrader.converters import Autograde
+from nbgrader.preprocessors import Execute
+from traitlets.config import Config
+
+from autograder.grading.preprocessors import RequireScore, SeededExecute
+from lmlib.notebooks.cells import EXPERIMENT_TAG
+from lmlib.notebooks.running import KERNEL_ARGUMENTS, SECONDS_PER_CELL
+
+
+def configure(c: Config, root: Path) -> None:
+    c.CourseDirectory.root = c.SeededExecute.course_root = str(root.resolve())
+    c.CourseDirectory.course_id = "language-modelling"
+    c.Execute.skip_cells_with_tag = EXPERIMENT_TAG
+    c.Execute.timeout = SECONDS_PER_CELL
+    c.Execute.extra_arguments = list(KERNEL_ARGUMENTS)
+    steps = list(Autograde.class_traits()["autograde_preprocessors"].default())
+    place = steps.index(Execute)
+    steps[place : place + 1] = [SeededExecute, RequireScore]
+    c.Autograde.autograde_preprocessors = steps

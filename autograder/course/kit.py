@@ -1,0 +1,90 @@
+"""The student kit: the released notebooks, `lmlib` and its environment, and nothing else."""
+
+import json
+import re
+import shutil
+import tomllib
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from autograder.course.folder import Course
+from lmlib.locations import PACKAGE, bundled
+
+NAME = "student-kit"
+INSTRUCTORS_ONLY = ("jupytext",)
+PYPROJECT = """\
+[build-system]
+requires = {build_requirements}
+build-backend = "hatchling.build"
+
+[project]
+name = "lm-course-student-kit"
+version = "{version}"
+requires-python = "{python}"
+dependencies = {dependencies}
+
+[project.optional-dependencies]
+neural = {neural}
+dev = []
+
+[project.scripts]
+lmkit = "lmlib.cli:lmkit"
+
+[tool.hatch.build.targets.wheel]
+packages = ["lmlib"]
+
+[tool.hatch.build.targets.wheel.force-include]
+"data" = "lmkit_files/data"
+"notebooks" = "lmkit_files/notebooks"
+"""
+
+
+def build_kit(course: Course) -> Path:
+    """Write student-kit/ and student-kit.zip in the course folder, and return the zip."""
+    with TemporaryDirectory(dir=course.root, prefix=".kit-") as scratch:
+        fresh = Path(scratch, NAME)
+        _assemble(course, fresh)
+        archive = Path(shutil.make_archive(str(fresh), "zip", scratch, NAME))
+        # Replacing entry by entry spares the work of a TA who has tried the kit in place.
+        (course.root / NAME).mkdir(exist_ok=True)
+        for entry in list(fresh.iterdir()):
+            target = course.root / NAME / entry.name
+            if target.is_dir():
+                shutil.rmtree(target)
+            entry.replace(target)
+        return archive.replace(course.root / archive.name)
+
+
+def _assemble(course: Course, kit: Path) -> None:
+    litter = shutil.ignore_patterns("__pycache__", ".*")
+    shutil.copytree(PACKAGE, kit / "lmlib", ignore=litter)
+    shutil.copytree(bundled("data"), kit / "data", ignore=litter)
+    (kit / "notebooks").mkdir()
+    released = [path for path in map(course.release, course.assignments()) if path.exists()]
+    for path in (*released, bundled("notebooks") / "nbgrader_config.py"):
+        shutil.copyfile(path, kit / "notebooks" / path.name)
+    shutil.copyfile(bundled("run"), kit / "run")
+    (kit / "run").chmod(0o755)
+    shutil.copyfile(Path(__file__).with_name("kit_readme.md"), kit / "README.md")
+    (kit / "environment.yml").write_text(_environment(), encoding="utf-8")
+    (kit / "pyproject.toml").write_text(_pyproject(), encoding="utf-8")
+
+
+def _environment() -> str:
+    full = bundled("environment.yml").read_text(encoding="utf-8")
+    return re.sub(
+        r"^#.*\n|^  # Instructors and developers only\.\n(  - (?!pip:).*\n)*", "", full, flags=re.M
+    )
+
+
+def _pyproject() -> str:
+    full = tomllib.loads(bundled("pyproject.toml").read_text(encoding="utf-8"))
+    project = full["project"]
+    needed = [each for each in project["dependencies"] if not each.startswith(INSTRUCTORS_ONLY)]
+    return PYPROJECT.format(
+        build_requirements=json.dumps(full["build-system"]["requires"]),
+        version=project["version"],
+        python=project["requires-python"],
+        dependencies=json.dumps(needed, indent=4),
+        neural=json.dumps(project["optional-dependencies"]["neural"]),
+    )

@@ -1,0 +1,100 @@
+"""Each student's standing in each assignment, from the gradebook and the status records."""
+
+from dataclasses import dataclass
+
+from nbgrader.api import Gradebook, MissingEntry
+
+from autograder.course.folder import Course
+from autograder.grading import statuses
+from autograder.grading.batch import unscored
+from autograder.grading.screening import damage
+from autograder.grading.statuses import Record, Status, digest
+from lmlib.errors import UserError
+from lmlib.notebooks.cells import HIDDEN, QUESTION
+from lmlib.notebooks.reading import read_notebook
+
+
+@dataclass(frozen=True)
+class Result:
+    student: str
+    assignment: str
+    max_score: float
+    status: Status
+    reason: str = ""
+    score: float | None = None
+    """None unless the status is graded: a failure to grade is not a zero."""
+    lost: tuple[str, ...] = ()
+    """The exercises that did not get full marks."""
+    unmarked: int = 0
+    """Written answers that are waiting for a person."""
+
+
+def results(course: Course, assignments: list[str]) -> list[Result]:
+    """A row for every student known to the course, in each assignment that has been collected."""
+    collected = {name: statuses.students(course, name) for name in course.assignments()}
+    with course.gradebook() as gradebook:
+        everyone = sorted({s.id for s in gradebook.students}.union(*collected.values()))
+        return [
+            _result(course, gradebook, assignment, student)
+            for assignment in assignments
+            if collected[assignment]
+            for student in everyone
+        ]
+
+
+def _result(course: Course, gradebook: Gradebook, assignment: str, student: str) -> Result:
+    try:
+        max_score = gradebook.find_assignment(assignment).max_score
+    except MissingEntry:
+        raise UserError(f"{assignment} is not in the gradebook. Run `lmgrade release`.") from None
+    record = _current_record(course, assignment, student)
+    if record.status != "graded":
+        return Result(student, assignment, max_score, record.status, record.reason)
+    try:
+        graded = gradebook.find_submission_notebook(assignment, assignment, student)
+    except MissingEntry:
+        reason = "It is not in the gradebook. Grade again with --force."
+        return Result(student, assignment, max_score, "review", reason)
+    grades = {grade.name: grade for grade in graded.grades}
+    exercises = [name for name in grades if name.startswith(HIDDEN)]
+    return Result(
+        student,
+        assignment,
+        max_score,
+        "graded",
+        score=round(max(0, graded.score - (graded.late_submission_penalty or 0)), 2),
+        lost=tuple(
+            name.removeprefix(HIDDEN)
+            for name in sorted(exercises)
+            if grades[name].score < grades[name].max_score
+        ),
+        unmarked=sum(
+            name.startswith(QUESTION) and grade.auto_score is None and grade.manual_score is None
+            for name, grade in grades.items()
+        ),
+    )
+
+
+def _current_record(course: Course, assignment: str, student: str) -> Record:
+    record = statuses.load(course, assignment, student)
+    submitted = course.submitted(assignment, student)
+    if record is None and not submitted.parent.exists():
+        return Record("missing", "Nothing was collected.")
+    if record and (
+        not record.submission or (record.checks and record.submission == digest(submitted))
+    ):
+        return record
+    # Not graded by lmgrade in this version, but nbgrader or its formgrader may have done it.
+    graded = course.autograded(assignment, student)
+    if (
+        submitted.exists()
+        and graded.exists()
+        and graded.stat().st_mtime > submitted.stat().st_mtime
+    ):
+        try:
+            fault = damage(read_notebook(submitted), course.released_notebook(assignment))
+            fault = fault or unscored(read_notebook(graded))
+        except UserError as error:
+            fault = str(error)
+        return Record("review" if fault else "graded", fault)
+    return Record("review", "Not graded yet. Run `lmgrade grade`.")

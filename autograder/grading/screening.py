@@ -1,0 +1,32 @@
+"""Find the damage that would make nbgrader crash, or give a wrong score in silence."""
+
+from collections import Counter
+
+from nbformat import NotebookNode
+
+from lmlib.notebooks.cells import EXPERIMENT_TAG, grade_id
+
+SKIPPING_TAGS = {EXPERIMENT_TAG, "skip-execution"}
+
+
+def damage(submitted: NotebookNode, released: NotebookNode) -> str:
+    """What a person must mend before the submission can be graded; empty if nothing."""
+    expected = {grade_id(cell): cell for cell in released.cells if grade_id(cell)}
+    cells = [cell for cell in submitted.cells if grade_id(cell)]
+    counts = Counter(map(grade_id, cells))
+    if not counts:
+        return "The cells have lost their nbgrader metadata. Paste the answers into a fresh copy."
+    for name in expected:
+        if counts[name] != 1:
+            fault = "is duplicated. Delete the copy" if counts[name] else "is gone. Restore it"
+            return f"The cell {name} {fault}."
+    for cell, (name, original) in zip(cells, expected.items(), strict=False):
+        if grade_id(cell) != name:
+            return f"The cell {grade_id(cell)} is where {name} should be. Move it back."
+        if cell.cell_type != original.cell_type:
+            return f"The cell {name} was changed to {cell.cell_type}. Change it back."
+        if SKIPPING_TAGS.intersection(cell.metadata.get("tags", ())):
+            return f"The cell {name} is tagged so that grading would skip it. Remove the tag."
+    if extra := sorted(counts.keys() - expected.keys()):
+        return f"The cell {extra[0]} is from another notebook or edition. Delete it."
+    return ""

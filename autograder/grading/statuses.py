@@ -1,0 +1,54 @@
+"""What became of each submission, which nbgrader's gradebook has no place for."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal
+
+from autograder.course.folder import Course
+from lmlib.atomic import write_text
+from lmlib.errors import UserError
+
+Status = Literal["graded", "review", "missing"]
+
+
+@dataclass(frozen=True)
+class Record:
+    status: Status
+    reason: str = ""
+    submission: str = ""
+    """The digest of the submitted notebook that this is about; empty if there was none."""
+    checks: str = ""
+    """The digest of what it was graded with."""
+
+
+def digest(*paths: Path) -> str:
+    """Empty if there is no such file."""
+    found = [path.read_bytes() for path in paths if path.is_file()]
+    return hashlib.sha256(b"\0".join(found)).hexdigest() if found else ""
+
+
+def students(course: Course, assignment: str) -> list[str]:
+    """Everyone who was collected for the assignment, whether by lmgrade or by nbgrader."""
+    submitted = {path.parent.name for path in course.root.glob(f"submitted/*/{assignment}")}
+    return sorted(submitted | {path.stem for path in _folder(course, assignment).glob("*.json")})
+
+
+def load(course: Course, assignment: str, student: str) -> Record | None:
+    path = _folder(course, assignment) / f"{student}.json"
+    if not path.exists():
+        return None
+    try:
+        return Record(**json.loads(path.read_text(encoding="utf-8")))
+    except (ValueError, TypeError):
+        raise UserError(f"{path} is damaged. Delete it and grade again.") from None
+
+
+def save(course: Course, assignment: str, student: str, record: Record) -> None:
+    path = _folder(course, assignment) / f"{student}.json"
+    write_text(path, json.dumps(asdict(record), indent=1, ensure_ascii=False) + "\n")
+
+
+def _folder(course: Course, assignment: str) -> Path:
+    return course.root / "status" / assignment

@@ -1,0 +1,26 @@
+import numpy as np
+
+from autograder.answers.spec import edit
+
+MUTANTS = [
+    edit("wrong-base", "math.log(", "math.log2("),
+    edit("wrong-base", "math.log(", "math.log10("),
+    edit("pointwise", "joint > 0", "joint > 0 and a == b == 0", "joint * math", "math"),
+    edit("one-cell", "joint > 0", "joint > 0 and a == b == 0"),
+    edit("unweighted", "joint * math", "math"),
+    edit("counts-as-weights", "joint * math", "table[a][b] * math"),
+    edit("margins-swapped", "joint = table[a][b]", "joint = table[b][a]"),
+    edit("margins-swapped", "table[0][b] + table[1][b]", "table[b][0] + table[b][1]"),
+    edit("empty-cell", "joint > 0", "True"),
+    edit("empty-cell", "joint > 0", "min(map(min, table)) > 0"),
+    edit("wrong-sign", "information +=", "information -="),
+]
+
+
+def with_an_outer_product(table: list[list[int]]) -> object:
+    shares = np.array(table, dtype=np.float32) / np.float32(np.sum(table))
+    independent = np.outer(shares.sum(axis=1), shares.sum(axis=0))
+    return np.nansum(shares * np.log(shares / independent))
+
+
+ALTERNATIVES = [with_an_outer_product]

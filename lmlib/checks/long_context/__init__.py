@@ -1,0 +1,1 @@
+"""Notebook 05: past the last few words."""

@@ -553,7 +553,7 @@ turing, board = enter(f"Good–Turing bigram ({whose_turing})", train_good_turin
 board
 
 # %% [markdown]
-# About 300: far better than add-one with nothing tuned, but a little *worse* than tuned add-δ. The
+# About 300 with nothing tuned: far better than add-one, but a little *worse* than tuned add-δ. The
 # estimates are right on average over all the bigrams, and we have used them inside each context.
 # There they give every unseen bigram the same count, whether it starts with *the* or with
 # a rare word, although a context that occurs a thousand times as often has far more chances to be

@@ -20,7 +20,8 @@ MUTANTS = [
 def with_an_outer_product(table: list[list[int]]) -> object:
     shares = np.array(table, dtype=np.float32) / np.float32(np.sum(table))
     independent = np.outer(shares.sum(axis=1), shares.sum(axis=0))
-    return np.nansum(shares * np.log(shares / independent))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.nansum(shares * np.log(shares / independent))
 
 
 ALTERNATIVES = [with_an_outer_product]

@@ -28,12 +28,12 @@ def plain(value: Any) -> Any:
 
 
 def show(value: Any, digits: int = 6) -> str:
-    """A plain value as Python source, with floats rounded and sets in order."""
+    """A plain value as Python source, with floats rounded, and sets and dicts in order."""
     if isinstance(value, float):
         return repr(float(f"{value:.{digits}g}"))
     if isinstance(value, dict):
         pairs = (f"{show(key, digits)}: {show(item, digits)}" for key, item in value.items())
-        return "{" + ", ".join(pairs) + "}"
+        return "{" + ", ".join(sorted(pairs)) + "}"
     if not isinstance(value, list | tuple | frozenset):
         return repr(value)
     items = [show(item, digits) for item in value]

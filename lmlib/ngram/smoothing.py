@@ -137,8 +137,9 @@ def _choose_discounts(
         return estimated or (discount,) * 3
     sizes = ", ".join(str(np.count_nonzero(counts == c)) for c in (1, 2, 3, 4))
     cures = "more text, a lower order," if n > 2 else "more varied text"
+    cause = "is too small or too regular" if n > 1 else "is too small, or has too few rare words,"
     raise UserError(
-        "The text is too small or too regular to estimate modified Kneser-Ney's discounts for "
+        f"The text {cause} to estimate modified Kneser-Ney's discounts for "
         f"{n}-grams (those with counts 1, 2, 3, 4 number {sizes}). "
         f"Use {cures} or the method kneser-ney, whose discount is fixed."
     )

@@ -24,7 +24,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from random import Random  # noqa: F401
+from random import Random
 
 import lmlib
 from lmlib import BOS, EOS, UNK, Context, Document, Word

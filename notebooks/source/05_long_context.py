@@ -22,10 +22,10 @@
 import math
 from collections import Counter
 from collections.abc import Callable
-from random import Random  # noqa: F401
+from random import Random
 
 import lmlib
-from lmlib import BOS, EOS, UNK, Context, Sentence, Word  # noqa: F401
+from lmlib import BOS, EOS, UNK, Context, Sentence, Word
 
 Probability = Callable[[Word, Context], float]  # probability(word, context)
 Tokens = list[Word]  # a document as one list: EOS after each sentence, and no BOS
@@ -757,7 +757,7 @@ lmlib.probes.table({f"{name} alone": parts[name] for name in ("cache", "triggers
 # would need a different distance for every such sentence. A **syntactic language model** parses the
 # history as it reads, works out that *keys* is the head of the phrase just finished, and uses the last
 # two *heads* as its context in place of the last two words (Chelba and Jelinek, 1998). Mixed with a
-# trigram, such models lowered perplexity by roughly a tenth. But they need text that people have
+# trigram, such models did lower perplexity. But they need text that people have
 # parsed, and must carry many guesses at the parse, so they are slow and were seldom used. In notebook
 # 10 we ask whether a network can learn such agreement with no parser.
 #

@@ -1,0 +1,1 @@
+"""Notebook 04: backoff and Kneser–Ney."""

@@ -23,9 +23,10 @@ def describe(verdict: Verdict) -> str:
     else:
         rows = [("given", given_for(check, verdict.case)), ("call", verdict.case.code)]
         rows += _outcome(verdict.case, verdict.attempt)
+        lead = "Likely mistake" if verdict.likely else "One possible cause"
         paragraphs = [
             f"{FAIL} {name}: {verdict.cases_passed} of {len(check.cases)} cases pass.",
-            fill(f"Likely mistake: {verdict.advice}", WIDTH) if verdict.advice else "",
+            fill(f"{lead}: {verdict.advice}", WIDTH) if verdict.advice else "",
             "\n".join(_row(label, text) for label, text in rows if text),
         ]
     if verdict.mistake != "undefined":

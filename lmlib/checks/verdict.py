@@ -38,6 +38,8 @@ class Verdict:
     case: Case | None = None
     attempt: Attempt | None = None
     cases_passed: int = 0
+    likely: bool = True
+    """False if the answer resembles the mistake on only a few of the cases that it fails."""
 
 
 def judge(exercise: str, answer: Answer | None) -> Verdict:
@@ -57,26 +59,27 @@ def judge(exercise: str, answer: Answer | None) -> Verdict:
     ]
     if not failed:
         return Verdict(exercise, True, cases_passed=len(attempts))
-    mistake, shown = _diagnose(exercise, check, attempts, failed)
+    mistake, shown, likely = _diagnose(exercise, check, attempts, failed)
     advice = {**COMMON_MISTAKES, **check.mistakes}.get(mistake, "")
-    passed = len(attempts) - len(failed)
-    return Verdict(exercise, False, mistake, advice, check.cases[shown], attempts[shown], passed)
+    case, passed = check.cases[shown], len(attempts) - len(failed)
+    return Verdict(exercise, False, mistake, advice, case, attempts[shown], passed, likely)
 
 
 def _diagnose(
     exercise: str, check: PublicCheck, attempts: list[Attempt], failed: list[int]
-) -> tuple[str, int]:
-    """The mistake's key, or "", and the case that shows it. The surest evidence comes first."""
+) -> tuple[str, int, bool]:
+    """The mistake's key or "", the case that shows it, and whether the evidence is good."""
     outputs = [output_of(each) for each in attempts]
     known = fingerprints.load(exercise)
     for number in failed:
         if attempts[number].changed_argument:
-            return "changes-argument", number
+            return "changes-argument", number, True
     for each in known:
         if len(each.outputs) == len(outputs) and all(
             map(_agree, check.cases, each.outputs, outputs)
         ):
-            return each.mistake, failed[0]
+            return each.mistake, failed[0], True
+    resemblances: dict[str, list[int]] = {}
     for number in failed:
         case, output = check.cases[number], outputs[number]
         alike = {
@@ -85,20 +88,23 @@ def _diagnose(
             if number < len(each.outputs) and _agree(case, each.outputs[number], output)
         }
         if len(alike) == 1 and _distinctive(case, output):
-            return alike.pop(), number
+            resemblances.setdefault(alike.pop(), []).append(number)
+    if resemblances:
+        mistake, numbers = max(resemblances.items(), key=lambda item: len(item[1]))
+        return mistake, numbers[0], 2 * len(numbers) >= len(failed)
     if isinstance(attempts[-1].error, TooSlow):
-        return "never-ends", len(attempts) - 1
+        return "never-ends", len(attempts) - 1, True
     if outputs[failed[0]] is None:
-        return "no-return", failed[0]
+        return "no-return", failed[0], True
     first = failed[0]
     if attempts[first].error:
         # A crash is the first thing to mend, and points to a law only if all else is well.
-        return (check.cases[first].law if len(failed) == 1 else ""), first
+        return (check.cases[first].law if len(failed) == 1 else ""), first, True
     for number in failed:
         case = check.cases[number]
         if case.law and (number == first or (case.always and not attempts[number].error)):
-            return case.law, number
-    return "", first
+            return case.law, number, case.always or len(failed) == 1
+    return "", first, False
 
 
 def _agree(case: Case, expected: Any, got: Any) -> bool:

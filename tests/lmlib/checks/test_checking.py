@@ -73,6 +73,14 @@ def test_one_known_mistake_is_named_beside_an_unknown_one():
     assert judge("ngrams", lambda s, n: right(s, n)[:-1] if s else 1 / 0).mistake == "no-end-marker"
 
 
+def test_a_resemblance_on_one_case_of_many_is_offered_as_a_possibility(capsys):
+    def mostly_broken(sentence, n):
+        return right(sentence, n)[:-1] if n == 1 else 1 / 0
+
+    in_notebook("lmlib.check('ngrams')", ngrams=mostly_broken)
+    assert "One possible cause: EOS is never" in capsys.readouterr().err
+
+
 def test_a_special_case_names_its_mistake_only_if_the_ordinary_ones_pass():
     assert judge("sentence_log_probability", lambda sentence, model: -7.0).mistake == ""
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from lmlib.checks.values import plain
 
@@ -24,13 +24,19 @@ class TooSlow(BaseException):
     """Not an Exception, so that a learner's `except Exception` lets it through."""
 
 
+class Change(NamedTuple):
+    argument: str
+    before: Any
+    after: Any
+
+
 @dataclass
 class Attempt:
     value: Any = None
     error: BaseException | None = None
     error_line: str = ""
     printed: str = ""
-    changed_argument: bool = False
+    changed_argument: Change | None = None
     forbidden_call: str = ""
 
 
@@ -40,13 +46,13 @@ def attempt(
     """Call `trial(answer)` and record what happened. Only Ctrl-C gets out."""
     result = Attempt()
     output = _Head()
-    arguments: dict[int, tuple[Any, Any]] = {}
+    arguments: dict[int, tuple[int | str, Any, Any]] = {}
     called: set[str] = set()
 
     def watched(*args: Any, **kwargs: Any) -> Any:
-        for argument in (*args, *kwargs.values()):
+        for place, argument in (*enumerate(args), *kwargs.items()):
             if id(argument) not in arguments:
-                arguments[id(argument)] = (argument, _snapshot(argument))
+                arguments[id(argument)] = (place, argument, _snapshot(argument))
         return answer(*args, **kwargs)
 
     try:
@@ -62,7 +68,9 @@ def attempt(
         result.error = error
         result.error_line = _line_in(answer, error)
     result.printed = output.getvalue()
-    result.changed_argument = any(_snapshot(now) != before for now, before in arguments.values())
+    for place, argument, before in arguments.values():
+        if (after := _snapshot(argument)) != before:
+            result.changed_argument = Change(_parameter(answer, place), before, after)
     result.forbidden_call = next((name for name in forbidden if _among(name, called)), "")
     return result
 
@@ -123,10 +131,18 @@ def _snapshot(value: Any) -> Any:
         # dict.items, so that a check's own dict that counts its readers does not count this.
         return {key: _snapshot(item) for key, item in dict.items(value)}
     if isinstance(value, list | tuple):
-        return [_snapshot(item) for item in value]
+        items = [_snapshot(item) for item in value]
+        return items if isinstance(value, list) else tuple(items)
     if isinstance(value, set):
         return frozenset(value)
     return repr(value.tolist()) if hasattr(value, "tolist") else value
+
+
+def _parameter(answer: Answer, place: int | str) -> str:
+    if isinstance(place, str):
+        return place
+    names = list(inspect.signature(answer).parameters)
+    return names[min(place, len(names) - 1)]
 
 
 def _line_in(answer: Answer, error: BaseException) -> str:

@@ -46,6 +46,9 @@ def describe_hints(hints: Hints, count: int) -> str:
 
 
 def _outcome(case: Case, attempt: Attempt) -> list[tuple[str, str]]:
+    if change := attempt.changed_argument:
+        before, after = _wrap(show(change.before)), _wrap(show(change.after))
+        return [("changed", change.argument), ("from", before), ("to", after)]
     expected = plain(case.expected)
     margin = f", give or take {case.within:g}" if case.within else ""
     rows = [("expected", _wrap(show(expected) + margin)), ("because", _wrap(case.why))]

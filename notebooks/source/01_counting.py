@@ -16,7 +16,7 @@
 # - measure why counting alone can never be enough.
 #
 # **You need** Python's lists, sets and dicts, and conditional probability. **Allow** about 90
-# minutes. The whole notebook runs in about 15 seconds.
+# minutes. The whole notebook runs in under a minute.
 #
 # **How it works.** Run each cell with Shift+Enter. In an exercise, replace
 # `raise NotImplementedError()` with your code, run the cell, and run the check below it. A failed
@@ -40,7 +40,8 @@ lmlib.prepare("reuters")
 # ## Words
 #
 # Our text is Reuters financial news from 1987, lower-cased and cut into sentences. A `Word` is a
-# string, and punctuation marks count as words. A `Sentence` is a list of words.
+# string, and punctuation marks count as words, even inside *u.s.* or *15.2*, which become several. A
+# `Sentence` is a list of words. (`raw` asks for the text with its rare words left in.)
 
 # %% tags=["experiment"]
 reuters = lmlib.corpus("reuters")
@@ -307,19 +308,19 @@ else:
     def predict(history):
         return lmlib.likely_words(library_trigrams, history, k=None)
 
-after_today_the = Counter(predict(("today", "the")))
-print(f"{len(after_today_the)} different words follow 'today the'. The likeliest:")
-print(", ".join(f"{word} {p:.3f}" for word, p in after_today_the.most_common(3)))
-lmlib.plots.bars(
-    dict(after_today_the.most_common(8)),
-    title="After “today the”, Reuters expects a company or a bank", xlabel="probability", ylabel="next word",
-)
+# %% tags=["experiment"]
+context = "today the"
+likeliest = Counter(predict(tuple(context.split()))).most_common(8)
+print(", ".join(f"{word} {p:.3f}" for word, p in likeliest[:3]) or "That context was never seen.")
+if likeliest:
+    title = f"After “{context}”, no word is likelier than “{likeliest[0][0]}”"
+    lmlib.plots.bars(dict(likeliest), title=title, xlabel="probability", ylabel="next word")
 
 # %% [markdown]
 # The model has picked up what this newswire is about. But look at how little it has to go on:
 # *today the* occurs just 26 times, so *company* has 4/26 = 0.154 and every word seen once has 1/26.
-# All the other words of English, *president* among them, have probability 0. Try other contexts in
-# the cell above, such as `("the", "price")`.
+# All the other words of English, *president* among them, have probability 0. Try other two-word
+# contexts in the cell above, such as *the price*.
 #
 # ## Scoring a sentence
 #
@@ -408,8 +409,9 @@ def sample_sentence(
     """Draw a sentence from a model, one word at a time. Return its words, without BOS or EOS.
 
     next_word(history) is the model: give it a tuple of BOS and all the words so far, and it returns
-    the probability of each possible next word. Draw each word with that probability, using `rng`
-    (a random.Random). Stop when you draw EOS, or once the sentence has `max_words` words.
+    the probability of each possible next word. Draw each word with that probability, in any way
+    that you like; `rng` is a random.Random, for draws that a seed can repeat. Stop when you draw
+    EOS, or once the sentence has `max_words` words.
 
     Do not call: lmlib.sample.
     """
@@ -450,7 +452,8 @@ for seed in range(6):
 # the model has forgotten what it was talking about.
 #
 # The obvious cure is a longer context. This cell samples 200 sentences at each order, and counts
-# how many are word-for-word copies of a training sentence.
+# how many are word-for-word copies of a training sentence. It keeps those of 12 to 30 words, since a
+# short one such as *he said .* can be a copy by chance.
 
 # %% tags=["experiment"]
 originals = set(map(tuple, news))

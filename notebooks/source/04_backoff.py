@@ -21,10 +21,10 @@
 import math
 from collections import Counter
 from collections.abc import Callable
-from random import Random  # noqa: F401
+from random import Random
 
 import lmlib
-from lmlib import BOS, EOS, UNK, Context, Word  # noqa: F401
+from lmlib import BOS, EOS, UNK, Context, Word
 
 Counts = dict[Context, Counter[Word]]  # counts[h][w] is c(h, w)
 

@@ -20,6 +20,8 @@ MUTANTS = [
     edit("wrong-history", "history += (word,)", "history = (word,)"),
     edit("wrong-history", "history += (word,)", "pass"),
     edit("wrong-history", "(BOS,)", "()"),
+    edit("tiny-is-zero", "p == 0", "p < 1e-9"),
+    edit("tuple-of-letters", "(BOS,)", "tuple(BOS)"),
     edit("history-is-a-list", "(BOS,)", "[BOS]"),
     rewrite(
         "underflow",

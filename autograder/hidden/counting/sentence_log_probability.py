@@ -29,12 +29,13 @@ def ordinary(answer: Answer, rng: Random) -> None:
     compare(answer, *draw(rng, 1, 9))
 
 
-@part("empty and impossible sentences")
+@part("empty, unlikely and impossible sentences")
 def edges(answer: Answer, rng: Random) -> None:
     compare(answer, *draw(rng, 0, 0))
     sentence, chances = draw(rng, 2, 6)
-    chances[rng.choice(list(chances))] = 0.0
-    compare(answer, sentence, chances)
+    for chance in (1e-200, 0.0):
+        chances[rng.choice(list(chances))] = chance
+        compare(answer, sentence, chances)
 
 
 @part("a very long sentence", trials=1)

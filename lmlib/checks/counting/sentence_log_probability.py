@@ -37,6 +37,12 @@ CHECK = PublicCheck(
             law="zero-probability",
         ),
         Case(
+            "sentence_log_probability([], lambda word, history: 1e-300)",
+            -300 * math.log(10),
+            "a tiny probability is not 0: ln 1e-300",
+            law="tiny-is-zero",
+        ),
+        Case(
             'sentence_log_probability(["on"] * 399, one_in_ten)',
             400 * math.log(0.1),
             "400 × ln 0.1",
@@ -58,6 +64,10 @@ CHECK = PublicCheck(
         "no-logarithm": "This is the probability itself. Return its logarithm, as a sum of logs.",
         "zero-probability": "A probability of 0 is not handled. math.log(0) raises an error, and "
         "skipping the word hides the problem: return -math.inf.",
+        "tiny-is-zero": "A very small probability is treated as 0, or rounded up. Only exactly 0 "
+        "is impossible, so take the logarithm of anything else as it is.",
+        "tuple-of-letters": "tuple(BOS) splits the string into its characters. A tuple of one "
+        "item is written with a comma: (BOS,).",
         "underflow": "You multiply first and take the log at the end. A long product rounds to "
         "0.0, so add up logarithms instead.",
         "word-in-own-history": "The history already holds the word being predicted. Score the "

@@ -51,6 +51,17 @@ def test_a_failure_shows_the_case_and_names_the_mistake_on_standard_error(capsys
         assert part in report
 
 
+def test_a_changed_argument_is_shown_before_and_after(capsys):
+    def careless(sentence, n):
+        pairs = right(sentence, n)
+        sentence.append("!")
+        return pairs
+
+    in_notebook("lmlib.check('ngrams')", ngrams=careless)
+    report = " ".join(capsys.readouterr().err.split())
+    assert "changed sentence from ['owls', 'hunt'] to ['owls', 'hunt', '!']" in report
+
+
 def test_a_crash_shows_the_learners_line_and_guesses_no_mistake(capsys):
     def crashes(sentence, n):
         return sentence[99]
@@ -75,7 +86,7 @@ def test_one_known_mistake_is_named_beside_an_unknown_one():
 
 def test_a_resemblance_on_one_case_of_many_is_offered_as_a_possibility(capsys):
     def mostly_broken(sentence, n):
-        return right(sentence, n)[:-1] if n == 1 else 1 / 0
+        return right(sentence, n)[:-1] if len(sentence) == 3 else 1 / 0
 
     in_notebook("lmlib.check('ngrams')", ngrams=mostly_broken)
     assert "One possible cause: EOS is never" in capsys.readouterr().err

@@ -50,7 +50,8 @@ def attempt(
     called: set[str] = set()
 
     def watched(*args: Any, **kwargs: Any) -> Any:
-        for place, argument in (*enumerate(args), *kwargs.items()):
+        passed: list[tuple[int | str, Any]] = [*enumerate(args), *kwargs.items()]
+        for place, argument in passed:
             if id(argument) not in arguments:
                 arguments[id(argument)] = (place, argument, _snapshot(argument))
         return answer(*args, **kwargs)

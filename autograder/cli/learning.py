@@ -22,4 +22,6 @@ def check(notebook: Path) -> None:
     click.echo(f"\nScore: {score:g} / {points:g} automatic points.")
     click.echo(f"The written questions are worth {written_points:g} more, and need a person.")
     if score < points:
-        click.echo(f"To see an input that fails, try: lmkit check {notebook}")
+        click.echo(
+            f"Read the docstrings again for the parts marked ✗, or try: lmkit check {notebook}"
+        )

@@ -93,7 +93,7 @@ lmlib.scoreboard.add("modified Kneser–Ney 3-gram (library)", kneser_ney, secon
 
 def mix_in(name, specialist, whose, parameters, seconds):
     """Mix a specialist with Kneser–Ney, and put the result on the scoreboard."""
-    mixtures[f"+ {name}"] = mixture = lmlib.Mixture.tuned([kneser_ney, specialist], brown.valid)
+    mixtures[f"KN + {name}"] = mixture = lmlib.Mixture.tuned([kneser_ney, specialist], brown.valid)
     lmlib.scoreboard.add(
         f"Kneser–Ney + {name} ({whose})", mixture,
         parameters=kneser_ney.parameters + parameters, seconds=kneser_ney_seconds + seconds,
@@ -117,6 +117,10 @@ def mix_in(name, specialist, whose, parameters, seconds):
 #
 # $$P(b \mid a) = \frac{c(a, b) + \delta}{c(a) + \delta K}, \qquad P(w \mid b) = \frac{c(w)}{\sum_{w' \text{ in } b} c(w')}.$$
 #
+# Here $c(a, b)$ counts the times that a token of class $a$ is followed by one of class $b$, and
+# $c(a) = \sum_b c(a, b)$ counts the times that class $a$ is a *context*. `BOS` has a class of its own,
+# which is a context once in every sentence. It is never predicted, so it does not count in $K$.
+#
 # **By hand.** Train on *two cats · two dogs · ten cats*, with the $K = 3$ classes NUMBER (*two*,
 # *ten*), ANIMAL (*cats*, *dogs*) and END (`EOS`), and $\delta = 1$. A NUMBER is followed by
 # something three times, always by an ANIMAL, and *dogs* is one of the three ANIMAL tokens. So
@@ -124,6 +128,10 @@ def mix_in(name, specialist, whose, parameters, seconds):
 # $$P(\text{dogs} \mid \text{ten}) = \frac{3 + 1}{3 + 3} \cdot \frac13 = \frac29.$$
 #
 # The text never had *ten dogs*. The model has learned it from *two dogs* and *ten cats*.
+# At the start of a sentence, `BOS` is a context three times, always before a NUMBER, and *two* is two
+# of the three NUMBER tokens. So
+#
+# $$P(\text{two} \mid \text{BOS}) = \frac{3 + 1}{3 + 3} \cdot \frac23 = \frac49.$$
 #
 # The next exercise trains a model and returns it as a function. Define that function inside
 # `class_bigram`, after the counting, and it can read the counts.
@@ -195,9 +203,13 @@ lmlib.table({"word": word, "the commonest in its class": " ".join(classmates(wor
 # Nobody told it about numbers, colours, units or ways of speaking. It knows only which words have
 # similar neighbours, and that is also why some classes are odd: the days of the week sit with *home*
 # and *dinner*, which have similar words around them. Try some words of your own.
+#
+# Now the model itself: a bigram over these classes, with $\delta = 0.1$.
 
 # %% tags=["experiment"]
-classes, seconds = lmlib.scoreboard.timed(lmlib.beyond.ClassModel, train, vocabulary, word_class, 2, "add-delta", delta=0.1)
+classes, seconds = lmlib.scoreboard.timed(
+    lmlib.beyond.ClassModel, train, vocabulary, word_class, order=2, method="add-delta", delta=0.1
+)
 size, whose = classes.parameters, "library"
 if lmlib.solved("class_bigram"):
     learned, seconds = lmlib.scoreboard.timed(class_bigram, train, word_class, 0.1)
@@ -209,10 +221,13 @@ mix_in("class bigram", classes, whose, size, class_seconds + seconds)
 # %% [markdown]
 # Alone it loses to Kneser–Ney, since it expects the same words after *blue* as after *red*. But the two make
 # different mistakes, one too vague and the other too literal, and together they are 11% better.
-# Class counts are dense enough for a longer context, so the library also has a class trigram.
+# Class counts are dense enough for a longer context, so the library also has a class trigram. Most
+# of the $K^3$ triples are still unseen, so it is smoothed with modified Kneser–Ney, not add-δ.
 
 # %% tags=["experiment"]
-class_trigram, seconds = lmlib.scoreboard.timed(lmlib.beyond.ClassModel, train, vocabulary, word_class, 3)
+class_trigram, seconds = lmlib.scoreboard.timed(
+    lmlib.beyond.ClassModel, train, vocabulary, word_class, order=3, method="modified-kneser-ney"
+)
 class_seconds += seconds
 mix_in("class trigram", class_trigram, "library", class_trigram.parameters, class_seconds)
 
@@ -303,10 +318,10 @@ mix_in("skip-gram", model, whose, skips.parameters, seconds)
 
 # %% tags=["experiment"]
 unigram = lmlib.NgramModel.train(train, 1, "add-delta", vocabulary=vocabulary)
-saved = {}
+saved, no_context = {}, lmlib.perplexity(unigram, brown.valid)
 for distance in range(1, 6):
     mixture = lmlib.Mixture.tuned([unigram, lmlib.beyond.SkipModel(train, vocabulary, distance)], brown.valid)
-    saved[distance] = math.log2(lmlib.perplexity(unigram, brown.valid) / lmlib.perplexity(mixture, brown.valid))
+    saved[distance] = math.log2(no_context / lmlib.perplexity(mixture, brown.valid))
 lmlib.plots.columns(
     saved.items(),
     title="What one token says about another fades fast with distance",
@@ -404,19 +419,26 @@ for token, before, after in zip((token for tokens in documents for token in toke
 print(f"The cache saves {bits.total():,.0f} bits in all, or {bits.total() / len(base):.2f} for each token.")
 lmlib.plots.bars(
     dict(bits.most_common(8) + bits.most_common()[-3:]),
-    title="The cache helps a document's own words, and taxes common ones",
+    title="The cache helps UNK most, and taxes common tokens",
     xlabel="surprisal saved over the validation part (bits)", ylabel="the eight best and three worst",
 )
 
 # %% [markdown]
-# The winners are mostly names, rare in English and common in one document. `UNK` gains too, because
-# some documents are full of unknown words and others are not. The losers are tokens that Kneser–Ney
-# was already predicting well: it is nearly sure of `EOS` after a full stop, and the cache is not.
+# The biggest winner, by four times, is `UNK`: some documents are full of unknown words and others are
+# not, and the cache soon learns which kind it is reading. The next are mostly names, rare in English
+# and common in one document. The losers are tokens that Kneser–Ney was already predicting well: it is
+# nearly sure of `EOS` after a full stop, and the cache is not.
 #
-# How much should it remember? A short cache misses repetitions, and a long one is slow to notice that
-# the subject has changed. The library's cache has two refinements. Old tokens can **fade**, losing
-# half their weight every so many tokens, instead of vanishing at once. And it can remember **pairs**,
-# so that a document which has said *grand jury* expects *jury* after *grand*.
+# How much should it remember? We try several sizes, and two refinements that the library's cache has.
+# Old tokens can **fade**: instead of vanishing at once, each counts half as much for every
+# **half-life** of tokens that has passed. And it can remember **pairs**, so that a document which has
+# said *grand jury* expects *jury* after *grand*. After the token $v$,
+#
+# $$P_\text{pairs}(w \mid v) = \frac{c(v, w) + 3\, P_\text{cache}(w)}{c(v) + 3},$$
+#
+# where $c(v, w)$ is the faded count of the pair in this document so far, and $c(v) = \sum_w c(v, w)$.
+# The 3 says how many pairs it takes to be trusted as much as the cache of single words. If $v$ has not
+# been in the cache before, both counts are 0 and the formula gives just $P_\text{cache}(w)$.
 
 # %% tags=["experiment"]
 def with_cache(**settings):
@@ -432,32 +454,38 @@ lmlib.plots.lines(
         "words and pairs, fading": {span: with_cache(half_life=span, order=2) for span in spans},
         "no cache": dict.fromkeys(spans, lmlib.perplexity(kneser_ney, brown.valid)),
     },
-    title="A cache should remember hundreds of tokens, and pairs as well as words",
+    title="Fading helps a cache a little, and remembering pairs helps more",
     xlabel="size or half-life (tokens)", ylabel="validation perplexity", logx=True, dashed=["no cache"],
 )
 cache = lmlib.beyond.CacheModel(vocabulary, half_life=300, order=2)
 mix_in("cache", cache, "library", 0, 0)
 
 # %% [markdown]
-# The simplest idea in this notebook takes 22% off the perplexity, with no training. One caution: our
-# cache is filled with the true text. In a speech recogniser it would be filled with the recogniser's
-# own guesses, and would encourage it to repeat its mistakes.
+# A short cache misses repetitions. You might expect a long one to suffer too, by being slow to notice
+# that the subject has changed, but the fixed sizes hardly show it: 146.3 at 300 tokens, 144.8 at 1,000
+# and 144.9 at 3,000, which is the whole of a Brown document. The fading curves show it better. Both are
+# lowest at a half-life of 300, so old tokens are worth keeping, but recent ones are worth more.
+#
+# Your plain cache, the simplest idea in this notebook, takes 14% off the perplexity with no training.
+# The library's fading cache of words and pairs takes off 22%, and from here on “the cache” means that
+# one. One caution: our cache is filled with the true text. In a speech recogniser it would be filled
+# with the recogniser's own guesses, and would encourage it to repeat its mistakes.
 #
 # ## The topic, second try: triggers
 #
 # A cache that has seen *church* expects *church*, but it is no readier for *pastor*. We would like
 # pairs in which one word, the **trigger**, makes another, the **target**, likelier for a while.
 #
-# To judge a pair, visit every position of the training text and ask two questions. $A$: is the
-# trigger in the **window**, the last few tokens of this document? $B$: is the token here the target?
+# To judge a pair, visit every position of the training text and ask two questions. $X$: is the
+# trigger in the **window**, the last few tokens of this document? $Y$: is the token here the target?
 #
-# **By hand.** Take the document *rain then mud mud sun mud*, the trigger *rain*, the target *mud* and
-# a window of 3. The trigger is in the window at the second, third and fourth positions.
+# **By hand.** Take the document *rain then mud mud mud sun mud dries mud cracks*, the trigger *rain*,
+# the target *mud* and a window of 4. The trigger is in the window from the second position to the fifth.
 #
 # | | the token is *mud* | it is not |
 # | --- | --- | --- |
-# | *rain* is in the window | 2 (*mud*, *mud*) | 1 (*then*) |
-# | it is not | 1 (the last *mud*) | 2 (*rain*, *sun*) |
+# | *rain* is in the window | 3 (the first three *mud*s) | 1 (*then*) |
+# | it is not | 2 (the last two *mud*s) | 4 (*rain*, *sun*, *dries*, *cracks*) |
 #
 # ### Exercise: `trigger_table` (3 points, about 10 minutes)
 
@@ -497,17 +525,19 @@ autograder.grade("trigger_table", points=3)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Divide the table by its total, and it is a distribution $P(a, b)$ over the answers to the two
-# questions. Its row sums are $P(a)$ and its column sums are $P(b)$. If the trigger told us nothing,
-# every cell would equal $P(a) P(b)$. The **mutual information** measures how far from that they are:
+# Divide the table by its total, and it is a distribution $P(x, y)$ over the answers, yes or no, to the
+# two questions. Its row sums are $P(x)$ and its column sums are $P(y)$. If the trigger told us nothing,
+# every cell would equal $P(x) P(y)$. The **mutual information** measures how far from that they are:
 #
-# $$I(A; B) = \sum_{a} \sum_{b} P(a, b) \ln \frac{P(a, b)}{P(a)\, P(b)}.$$
+# $$I(X; Y) = \sum_{x} \sum_{y} P(x, y) \ln \frac{P(x, y)}{P(x)\, P(y)}.$$
 #
-# It is the log probability that we gain at an average position, in predicting $B$, by knowing $A$.
+# It is the log probability that we gain at an average position, in predicting $Y$, by knowing $X$.
 # With natural logarithms its unit is called the **nat**. An empty cell adds nothing, since
-# $p \ln p \to 0$. In the table above every $P(a) P(b)$ is 1/4, so
+# $p \ln p \to 0$. The table above has 10 positions. Its rows have 0.4 and 0.6 of them, and its columns
+# 0.5 each, so
 #
-# $$I = 2 \cdot \tfrac26 \ln \tfrac{2/6}{1/4} + 2 \cdot \tfrac16 \ln \tfrac{1/6}{1/4} \approx 0.192 - 0.135 = 0.057.$$
+# $$I = 0.3 \ln \tfrac{0.3}{0.4 \times 0.5} + 0.1 \ln \tfrac{0.1}{0.4 \times 0.5} +
+# 0.2 \ln \tfrac{0.2}{0.6 \times 0.5} + 0.4 \ln \tfrac{0.4}{0.6 \times 0.5} \approx 0.086.$$
 #
 # ### Exercise: `mutual_information` (2 points, about 10 minutes)
 
@@ -520,13 +550,13 @@ def mutual_information(table: list[list[int]]) -> float:
     ### BEGIN SOLUTION
     total = sum(map(sum, table))
     information = 0.0
-    for a in (0, 1):
-        for b in (0, 1):
-            joint = table[a][b] / total
-            p_a = (table[a][0] + table[a][1]) / total
-            p_b = (table[0][b] + table[1][b]) / total
+    for x in (0, 1):
+        for y in (0, 1):
+            joint = table[x][y] / total
+            p_x = (table[x][0] + table[x][1]) / total
+            p_y = (table[0][y] + table[1][y]) / total
             if joint > 0:
-                information += joint * math.log(joint / (p_a * p_b))
+                information += joint * math.log(joint / (p_x * p_y))
     return information
     ### END SOLUTION
 
@@ -554,18 +584,25 @@ for target in ("church", "catholic", "altar"):
         counts, nats = triggers.evidence("church", target)
     (both, trigger_only), (target_only, neither) = counts
     expected = (both + trigger_only) * (both + target_only) / (both + trigger_only + target_only + neither)
-    rows.append({"target": target, "times seen": both, "expected by chance": expected, "I (millionths of a nat)": 1e6 * nats})
+    rows.append({
+        "target": target, "times seen": both, "expected by chance": expected,
+        "seen / expected": both / expected if expected else math.nan, "I (millionths of a nat)": 1e6 * nats,
+    })
 lmlib.table(rows, "Within 50 tokens after “church”")
 
 # %% [markdown]
-# *Altar* beats chance by a larger factor than *catholic*, but is so rare that knowing this seldom pays.
+# *Altar* beats chance by a larger factor than *catholic*, 32 against 13. But that rests on just two
+# occurrences, so it may be luck, and even if it is real, *altar* is so rare that knowing it seldom pays.
 # Mutual information weighs the strength of a link by how often it is used, which is what perplexity
-# rewards. And the best target of *church* is, by a long way, *church*: the cache has already taken
-# the richest triggers.
+# rewards. By that measure the best target of *church* is, by a long way, *church*: the cache has
+# already taken the richest triggers.
 #
 # The library ranks the pairs of *different* words in this way, leaving out the words that are
 # in most documents or in very few, and keeps the best 100,000 that attract each other. To predict,
-# each token in the window votes for its targets, and the votes are scaled to sum to one.
+# each token in the window votes for its targets. A vote's size is how much that trigger raised the
+# target's probability in training, $P(\text{target} \mid \text{trigger in the window}) - P(\text{target})$.
+# Each word's votes are added up, and the totals are scaled to sum to one, so a word with no vote gets 0.
+# If nothing in the window votes at all, the model falls back on the unigram.
 
 # %% tags=["experiment"]
 for word in ("church", "music", "gun", "tax"):
@@ -652,6 +689,25 @@ lmlib.table({"prior": prior, "keywords": " ".join(words)} for prior, words in fo
 # %% [markdown]
 # You can find fiction, religion, the cold war, music and science (`af` is how this corpus writes a
 # formula), along with some topics that are about nothing much. Now watch the model read a sentence.
+# Here are its two likeliest topics after each word, each named by its first three keywords.
+
+# %% tags=["experiment"]
+text = "last night the orchestra played a new symphony by a young composer"
+tokens = vocabulary.replace_unknown(text.split())
+names = [" ".join(words) for words in topic_model.keywords(3)]
+rows = []
+for read, token in enumerate(tokens, start=1):
+    (p, first), (q, second), *_ = sorted(zip(topic_model.beliefs(tokens[:read]), names, strict=True), reverse=True)
+    rows.append({"after": token, "likeliest topic": first, "posterior": p, "runner-up": second, "its posterior": q})
+lmlib.table(rows)
+
+# %% [markdown]
+# One word, *orchestra*, makes up its mind, but not as you would. It settles on *season festival
+# stadium*, a mixed bag of sport and the arts, at 0.76 to 0.91. The topic that you would call music,
+# *dramatic composer piano*, stays second, and even *composer* lifts it only to 0.24. EM grouped the
+# documents without knowing our names for things, and *orchestra* happens to be nearly three times as
+# likely in the first group. Both topics have some music in them, so the predictions still move the
+# right way.
 
 # %% tags=["experiment"]
 if lmlib.solved("topic_mixture"):
@@ -663,8 +719,6 @@ else:
     def predict(history):
         return lmlib.likely_words(topic_model, history, k=None)
 
-text = "last night the orchestra played a new symphony by a young composer"
-tokens = vocabulary.replace_unknown(text.split())
 steps = [predict(tokens[:read]) for read in range(len(tokens) + 1)]
 lmlib.plots.lines(
     {
@@ -677,21 +731,22 @@ lmlib.plots.lines(
 mix_in("topics", topic_model, "library", topic_model.parameters, topic_seconds)
 
 # %% [markdown]
-# The model finds the topic within a sentence, and again the gain is only 1 or 2%. Triggers and topics
+# *Piano* ends about five times as likely as it began, and yet the gain is only 1 or 2%. Triggers and topics
 # have two troubles in common. Four hundred training documents are very few from which to learn what
 # goes with what. And a mixture *adds* its parts. After *she played the*, Kneser–Ney knows that a noun
-# is coming, and the topic model knows that the subject is music. We want the words that satisfy
+# is coming, and the topic model knows that musical words are likely. We want the words that satisfy
 # **both**, but a sum gives us those that satisfy **either**: the topic model spends most of its share
 # on *the*, *of* and commas, as any unigram model does. The cache has that fault too, and gets away
 # with it because a repeated rare word gains so enormously.
 #
 # ## All together
 #
-# EM can weigh any number of models, so let us mix them all.
+# EM can weigh any number of models, so let us mix them all. In the chart, KN is Kneser–Ney, and each
+# bar between the first and the last mixes it with just one specialist.
 
 # %% tags=["experiment"]
 parts = {"Kneser–Ney": kneser_ney, "class trigram": class_trigram, "skip-gram": skips, "cache": cache, "triggers": triggers, "topics": topic_model}
-mixtures["+ all five"] = everything = lmlib.Mixture.tuned(list(parts.values()), brown.valid)
+mixtures["KN + all five"] = everything = lmlib.Mixture.tuned(list(parts.values()), brown.valid)
 print("Weights:", ", ".join(f"{name} {weight:.3f}" for name, weight in zip(parts, everything.weights, strict=True)))
 lmlib.plots.bars(
     {name: lmlib.perplexity(model, brown.valid) for name, model in mixtures.items()},
@@ -704,6 +759,12 @@ lmlib.scoreboard.add(
 )
 
 # %% [markdown]
+# The topics had a weight of 0.10 when they were Kneser–Ney's only partner, and now they have 0.000. A
+# weight measures what a model adds to the *others* in its mixture. Topics helped by raising the words
+# that this document favours, and the cache does that better, from the document itself: mix just those
+# two with Kneser–Ney, and the topics' weight is already down to 0.01. The skip-gram and the triggers
+# are left with almost nothing too.
+#
 # Look at the scoreboard's last column when you compare models. One that reads the whole document has
 # information that a sentence model is denied, so its lead says nothing about how well it models a
 # sentence.
@@ -716,12 +777,16 @@ lmlib.probes.table({f"{name} alone": model for name, model in parts.items() if n
 
 # %% [markdown]
 # Each specialist beats luck on its own set and on no other, and the mixture of all five beats it on
-# all three, though only just on the intervening word. None comes near a reader's score. Notice what
-# mixing does to triggers and topics: they know the answers, but with so small a weight they cannot
-# overrule Kneser–Ney. We return to this table in notebooks 6, 8 and 10.
+# all three, though only just on the intervening word. None comes near a reader's score.
 #
-# The cache's 75% deserves a closer look. In the first half of the topic set the right word has already
-# occurred in the history, and in the second half it has not.
+# Notice what mixing does to triggers and topics. Alone they know most of the answers on the topic set.
+# In “KN + triggers” and “KN + topics”, with weights of 0.01 and 0.10, they cannot overrule Kneser–Ney,
+# and fall back to chance. In “KN + all five” they have next to no weight, and its 75% is the cache's.
+# We return to this table in notebooks 6, 8 and 10.
+#
+# On the topic set the cache alone scores 75% and the topics 80%. That gap is three pairs in 60, which
+# is noise, but the two may be getting different pairs right. In the first half of the set the right word
+# has already occurred in the history, and in the second half it has not.
 
 # %% tags=["experiment"]
 pairs = lmlib.probes.load("topic").pairs
@@ -729,25 +794,31 @@ halves = [lmlib.probes.ProbeSet("a repeated word", pairs[:30]), lmlib.probes.Pro
 lmlib.probes.table({f"{name} alone": parts[name] for name in ("cache", "triggers", "topics")}, halves)
 
 # %% [markdown]
+# With only 30 pairs in each half, luck reaches 68%. Even so the halves tell two stories. The cache is
+# perfect on one and exactly at chance on the other, while triggers and topics beat luck on both.
+#
 # ### Question: what was worth having? (3 points, about 15 minutes)
 #
 # Report the validation perplexity that you got for each specialist mixed with Kneser–Ney, and for all
-# five together. Then take the cache and the topic mixture: which does more for perplexity, and which
-# knows more about topics, going by the probes? Explain why the two measures disagree.
+# five together. Then take the cache and the topic mixture. What does each score on the two halves of the
+# topic set, which of those scores beat luck, and what does that say about what each model knows? Explain
+# why the one that does better on related words does so much less for perplexity.
 
 # %% [markdown] question="worth-having" points=3
 # ### BEGIN SOLUTION
 # From 169.0, classes give 150.3 (bigram) and 145.1 (trigram), the skip-gram 166.8, the cache 131.2,
 # triggers 167.4 and topics 166.5; all five give 118.3. So the cache does far more for perplexity. But it
-# knows nothing of topics: it gets every repeated word right and is exactly at chance on related words,
-# where the topic mixture gets 83%. The measures disagree because perplexity averages over real
+# knows only what has been said: it gets 100% on repeated words and 50%, exactly chance, on related ones.
+# The topic mixture gets 77% and 83%, both above the 68% that luck can reach, so it knows something of
+# which words go together. The measures disagree because perplexity averages over real
 # text, in which repeated words are frequent and each gains many bits. A probe asks only which of two
 # words is likelier, however slightly, in cases chosen to need one ability. The topic model makes a
 # related word a few times likelier than a unigram model would, which wins the pair but hardly shows in
 # a sum with Kneser–Ney. With 30 pairs, small differences between models mean little.
 #
-# Rubric: 1 point for their own figures; 1 for seeing that the cache wins on perplexity but only handles
-# repeats; 1 for explaining the disagreement by what each measure rewards.
+# Rubric: 1 point for their own figures; 1 for using the two halves to show that the cache handles only
+# repeats, while the topics beat luck on related words (75% against 80% overall is no evidence); 1 for
+# explaining the disagreement by what each measure rewards.
 # ### END SOLUTION
 
 # %% [markdown]

@@ -13,6 +13,8 @@ MUTANTS = [
     edit("carried-between-documents", CACHE, "sum(documents, [])[: len(mixed)][-size:]"),
     edit("emptied-each-sentence", CACHE, SENTENCE),
     edit("empty-cache-keeps-weight", "if cache:", "if True:", "len(cache)", "max(1, len(cache))"),
+    edit("miss-keeps-base", "if cache:", "if word in cache:"),
+    edit("does-not-sum-to-one", "(1 - weight) * p", "p"),
     edit("divides-by-size", "len(cache)", "size"),
     edit("wrong-size", CACHE, "tokens[:i]"),
     edit("wrong-size", "i - size", "i - size + 1"),

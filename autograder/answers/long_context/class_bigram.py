@@ -15,7 +15,10 @@ MUTANTS = [
     edit("start-class-counted", "set(word_class.values())", "set(class_of.values())"),
     edit("delta-once", "delta * K", "delta"),
     edit("delta-once", "delta * K", "K"),
+    edit("does-not-sum-to-one", "(pairs[a, b] + delta)", "pairs[a, b]"),
     edit("wrong-denominator", "(contexts[a] +", "(members[b] +"),
+    edit("context-total-reused", "(contexts[a] +", "(members[a] +"),
+    edit("start-has-no-class", "class_of[context[-1]]", "word_class[context[-1]]"),
     edit(
         "no-start-marker",
         "    pairs[class_of[v], class_of[w]] += 1",

@@ -29,6 +29,7 @@ MUTANTS = [
     edit("unseen-cue", "words[word] / predictions", "0.0"),
     edit("unseen-cue", "words.total()", "sum(map(len, sentences))"),
     edit("unseen-pair-falls-back", "cue not in cues", "(cue, word) not in pairs"),
+    edit("does-not-sum-to-one", "/ cues[cue]", "/ predictions"),
     edit("wrong-denominator", "/ cues[cue]", "/ (words[cue] or cues[cue])"),
     edit(
         "counts-on-every-call",

@@ -13,6 +13,13 @@ MUTANTS = [
     edit("not-normalised", "each / sum(scaled) for each in scaled", "math.exp(s) for s in logs"),
     edit("best-topic-only", "math.exp(each - max(logs))", "each == max(logs)"),
     edit("underflow", "each - max(logs)", "each"),
+    edit("subtracts-smallest", "max(logs)", "min(logs)"),
+    # NumPy's exp overflows to infinity, where math's raises an error.
+    edit(
+        "subtracts-smallest",
+        "math.exp(each - max(logs))",
+        "math.exp(each - min(logs)) if each - min(logs) < 709 else math.inf",
+    ),
     edit("last-word-only", "in history", "in history[-1:]"),
     edit("repeats-ignored", "in history", "in set(history)"),
     edit(

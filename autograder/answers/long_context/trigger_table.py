@@ -17,8 +17,10 @@ MUTANTS = [
     edit("negative-slice", "max(0, i - window)", "i - window"),
     edit("early-positions-dropped", "enumerate(tokens)", "list(enumerate(tokens))[window:]"),
     edit("counted-per-trigger", "+= 1", f"+= max(1, {WINDOW}.count(trigger))"),
-    edit("wrong-layout", "[row][column]", "[column][row]"),
-    edit("wrong-layout", "[row][column]", "[1 - row][1 - column]"),
+    edit("rows-swapped", "trigger in", "trigger not in"),
+    edit("columns-swapped", "word == target", "word != target"),
+    edit("both-swapped", "[row][column]", "[1 - row][1 - column]"),
+    edit("transposed", "[row][column]", "[column][row]"),
     edit("shared-rows", "[[0, 0], [0, 0]]", "[[0, 0]] * 2"),
 ]
 

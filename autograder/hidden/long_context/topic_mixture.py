@@ -49,3 +49,7 @@ def long(answer: Answer, rng: Random) -> None:
     mirror = {**topics[0], first: topics[0][second], second: topics[0][first]}
     prior = rng.uniform(0.2, 0.8)
     compare(answer, [first, *[first, second] * 400], [topics[0], mirror], [prior, 1 - prior])
+    # One topic falls so far behind that the ratio of the two is too large for a float.
+    moved = 0.9 * topics[0][first]
+    rival = {**topics[0], first: topics[0][first] - moved, second: topics[0][second] + moved}
+    compare(answer, [first] * 1000, [rival, topics[0]], [prior, 1 - prior])

@@ -32,6 +32,8 @@ CHECK = PublicCheck(
             'sum(cache_probabilities([["a", "b", w]], [0.25] * 3, 5, 0.2)[2] for w in "abcd")',
             1,
             "over a vocabulary of four words, the third token's chances are 0.3, 0.3, 0.2 and 0.2",
+            law="does-not-sum-to-one",
+            always=True,
         ),
     ),
     mistakes={
@@ -43,6 +45,10 @@ CHECK = PublicCheck(
         "its whole purpose: only a new document empties it.",
         "empty-cache-keeps-weight": "An empty cache has nothing to give its weight to, so at a "
         "document's start your probabilities sum to 1 − λ. Use the base probability unchanged.",
+        "miss-keeps-base": "A word that is not in the cache keeps its whole base probability, so "
+        "the total is above 1. It must get (1 − λ) × base: only an empty cache leaves base alone.",
+        "does-not-sum-to-one": "Your probabilities for the next word do not sum to 1. The cache's "
+        "shares must sum to 1, and every word must be mixed with the same weights, 1 − λ and λ.",
         "divides-by-size": "You divide by `size` even before the cache is full, so its shares sum "
         "to less than 1. Divide by the number of tokens that it holds.",
         "wrong-size": "Your cache holds the wrong number of tokens. It has the last `size` of "

@@ -45,6 +45,8 @@ CHECK = PublicCheck(
             "sum(class_bigram(uneven, classes, 0.5)(word, (BOS,)) for word in classes)",
             1,
             "the probabilities of the first word sum to 1",
+            law="does-not-sum-to-one",
+            always=True,
         ),
         Case(
             'ask_with_the_text_erased("dogs", ("ten",))',
@@ -68,6 +70,14 @@ CHECK = PublicCheck(
         "probabilities do not sum to 1.",
         "wrong-denominator": "P(b | a) divides by the count of a, the context's class. You divide "
         "by the count of the predicted class.",
+        "context-total-reused": "You use the number of tokens in class a as c(a). That is 0 for "
+        "the class of BOS, which is never predicted. Tally how often each class is a context.",
+        "start-has-no-class": "Your model fails when the context is BOS, which is not in "
+        "word_class. Give it a class of its own, both when you count and when you look up, and "
+        "count that class as a context once for each sentence.",
+        "does-not-sum-to-one": "Your probabilities after BOS do not sum to 1. Check each step: "
+        "P(b | a) must sum to 1 over the K classes, each with its δ, and P(w | b) over the words "
+        "of one class.",
         "no-start-marker": "Nothing is counted after BOS, so your model does not know how "
         "sentences begin. Count each first word as following BOS's own class.",
         "no-end-marker": "EOS is never counted. It ends every sentence, and is predicted through "

@@ -5,9 +5,10 @@ from lmlib.checks.spec import Case, Hints, PublicCheck
 CHECK = PublicCheck(
     cases=(
         Case(
-            "mutual_information([[2, 1], [1, 2]])",
-            2 / 3 * log(4 / 3) + 1 / 3 * log(2 / 3),
-            "every P(a) P(b) is 1/4: 2 × 2/6 × ln (4/3) + 2 × 1/6 × ln (2/3)",
+            "mutual_information([[3, 1], [2, 4]])",
+            0.3 * log(3 / 2) + 0.1 * log(1 / 2) + 0.2 * log(2 / 3) + 0.4 * log(4 / 3),
+            "the rows have 0.4 and 0.6 and the columns 0.5 each: "
+            "0.3 ln (0.3/0.2) + 0.1 ln (0.1/0.2) + 0.2 ln (0.2/0.3) + 0.4 ln (0.4/0.3)",
         ),
         Case(
             "mutual_information([[1, 3], [2, 6]])",
@@ -38,18 +39,18 @@ CHECK = PublicCheck(
     mistakes={
         "wrong-base": "Your logarithms are in another base. Nats come from math.log.",
         "pointwise": "This is the log ratio of the first cell alone, the pointwise mutual "
-        "information, which favours rare pairs. Sum over all four cells, each times P(a, b).",
+        "information, which favours rare pairs. Sum over all four cells, each times P(x, y).",
         "one-cell": "You use only the cell where both are present. The other three are evidence "
         "too: sum over all four.",
-        "unweighted": "You add the log ratios as they are. Weight each by P(a, b), so that the "
+        "unweighted": "You add the log ratios as they are. Weight each by P(x, y), so that the "
         "sum is an average over positions.",
         "counts-as-weights": "You weight by counts, so the result grows with the text. Divide by "
         "the table's total to get the information per position.",
-        "margins-swapped": "A cell is compared with the wrong row and column. For table[a][b], "
-        "P(a) is the sum of row a and P(b) is the sum of column b, each over the total.",
+        "margins-swapped": "A cell is compared with the wrong row and column. For table[x][y], "
+        "P(x) is the sum of row x and P(y) is the sum of column b, each over the total.",
         "empty-cell": "An empty cell is not handled. p ln p tends to 0, so leave that cell out "
         "and keep the others. Do not smooth the counts.",
-        "wrong-sign": "The sign is wrong: mutual information is never negative. P(a, b) goes on "
+        "wrong-sign": "The sign is wrong: mutual information is never negative. P(x, y) goes on "
         "top of the ratio, and there is no minus in front.",
     },
     hints=Hints(

@@ -59,6 +59,8 @@ CHECK = PublicCheck(
             "sum(skip_bigram(text, 2)(word, (BOS,)) for word in vocabulary)",
             1,
             "the probabilities of the first word sum to 1",
+            law="does-not-sum-to-one",
+            always=True,
         ),
         Case(
             'ask_with_the_text_erased("milk", ("drink", "cold"))',
@@ -86,6 +88,8 @@ CHECK = PublicCheck(
         "seen words already share all of a known cue's probability, so the others must get 0.",
         "wrong-denominator": "You divide by how often the cue occurs. Near a sentence's end it "
         "predicts nothing, so divide by how often it was a cue.",
+        "does-not-sum-to-one": "Your probabilities after BOS do not sum to 1. Divide a pair's "
+        "count by its cue's count, which must be the sum of the counts of all that cue's pairs.",
         "counts-on-every-call": "Your inner function reads the sentences each time that it is "
         "called, which would take hours on Brown. Count once, outside it, and only look up inside.",
     },

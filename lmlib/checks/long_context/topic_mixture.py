@@ -53,6 +53,8 @@ CHECK = PublicCheck(
         "each with its posterior probability.",
         "underflow": "A long history takes your numbers out of a float's range. Add logarithms, "
         "and subtract the largest total from each before calling exp.",
+        "subtracts-smallest": "exp overflows when one topic is far ahead, as it does if you "
+        "subtract the smallest total. Subtract the largest, so that no exponent is above 0.",
         "last-word-only": "Only the last word counts as evidence. Use the whole history.",
         "repeats-ignored": "A word that occurs twice counts only once. Every token is a factor "
         "in the product.",

@@ -3,9 +3,11 @@ from lmlib.checks.spec import Case, Hints, PublicCheck
 CHECK = PublicCheck(
     cases=(
         Case(
-            'trigger_table([["rain", "then", "mud", "mud", "sun", "mud"]], "rain", "mud", 3)',
-            [[2, 1], [1, 2]],
-            "rain is in the window at then, mud and mud, and not at rain, sun and the last mud",
+            'trigger_table(["rain then mud mud mud sun mud dries mud cracks".split()], '
+            '"rain", "mud", 4)',
+            [[3, 1], [2, 4]],
+            "rain is in the window at 3 muds and at then; it is not at the last 2 muds, "
+            "nor at rain, sun, dries and cracks",
         ),
         Case(
             'trigger_table([["rain", "mud", "a", "b", "c", "d", "e"]], "rain", "mud", 3)',
@@ -49,8 +51,14 @@ CHECK = PublicCheck(
         "position counts, so the four cells add up to the number of tokens.",
         "counted-per-trigger": "A position counts once for each trigger in its window. Ask only "
         "whether there is one, so that the cells add up to the number of tokens.",
-        "wrong-layout": "The counts are right but in the wrong cells. Rows are about the trigger "
-        "and columns about the target, and 'yes' comes first: table[0][0] has both.",
+        "rows-swapped": "The counts are right but the rows are swapped. Row 0 is for positions "
+        "where the trigger is in the window. Used as an index, True is 1 and False is 0.",
+        "columns-swapped": "The counts are right but the columns are swapped. Column 0 is for "
+        "positions whose token is the target. Used as an index, True is 1 and False is 0.",
+        "both-swapped": "The counts are right but 'no' comes before 'yes', in the rows and the "
+        "columns. table[0][0] has both trigger and target. Used as an index, True is 1.",
+        "transposed": "The counts are right but the table is transposed. The first index, the "
+        "row, is about the trigger, and the second, the column, is about the target.",
         "shared-rows": "Both rows are the same list, as happens with [[0, 0]] * 2, so adding to "
         "one adds to the other. Make two lists.",
     },

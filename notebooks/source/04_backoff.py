@@ -102,6 +102,8 @@ lmlib.table(
 # | b | 3 | 0 | 0 | 3 |
 # | c | 0 | 2 | 1 | 3 |
 #
+# The letter *b* occurs 4 times, but $c(\text{b}) = 3$: the last *b* has no follower.
+#
 # Then $S(\text{a} \mid \text{b}) = 3/3$. But *c* never follows *b*, so
 # $S(\text{c} \mid \text{b}) = 0.4 \cdot 3/15 = 0.08$.
 #
@@ -164,8 +166,8 @@ def normalised_perplexity(
 
     `pairs` has the (context, word) of each of the N ≥ 1 predictions; one may occur many times.
     score(word, context) is S(word | context), and is above 0 for each pair. `vocabulary` lists
-    every word that can be predicted. Adding up a context's scores is slow, so do it at most once
-    or twice for each pair, never for each word of the vocabulary.
+    every word that can be predicted. Z(h) is a sum over all of those words, which is slow, so work
+    out each context's Z(h) once, and reuse it.
     """
     ### BEGIN SOLUTION
     Z, log_probability = {}, 0.0
@@ -191,29 +193,26 @@ autograder.grade("normalised_perplexity", points=2)
 from lmlib.ngram.unsmoothed import StupidBackoff
 
 trigrams = lmlib.NgramCounts(train, order=3, vocabulary=vocabulary)
+contexts = [("cup", "of"), ("opened", "the"), ("of", "the"), ("new", "york"), ("yellow", "kitchen")]
 if lmlib.solved("stupid_backoff", "normalised_perplexity"):
     def score(word, context):
         return stupid_backoff(word, context, brown_counts, brown_totals, 0.4)
 
-    def total_score(context):
-        return normalised_perplexity([(context, EOS)], score, list(vocabulary))[1][context]
-
+    pairs = [(h, EOS) for h in contexts]  # Any word would do: we only want the totals.
+    _, Z = normalised_perplexity(pairs, score, list(vocabulary))
     stupid = lmlib.FunctionModel(score, vocabulary, order=3)
 else:
     stupid = StupidBackoff(trigrams, 0.4)
+    Z = {h: stupid.next_word(h).sum() for h in contexts}
 
-    def total_score(context):
-        return stupid.next_word(context).sum()
-
-contexts = ["cup of", "opened the", "of the", "new york", "yellow kitchen"]
 lmlib.plots.bars(
-    {text: total_score(tuple(text.split())) for text in contexts},
+    {"(any true distribution)": 1.0} | {" ".join(h): Z[h] for h in contexts},
     title="Stupid backoff's scores do not sum to 1", xlabel="total score Z(h), with α = 0.4", ylabel="context h",
 )
 
 # %% [markdown]
-# There is the proof. A seen context overspends, and the unseen *yellow kitchen* underspends. What
-# if we ignored that, and put the scores straight into the formula for perplexity? The library can
+# There is the proof: every bar should be as long as the top one. A seen context overspends, and the
+# unseen *yellow kitchen* underspends. What if we ignored that, and put the scores straight into the formula for perplexity? The library can
 # normalise all of the validation part at once, so let us compare.
 
 # %% tags=["experiment"]
@@ -320,7 +319,8 @@ lmlib.table(
 # The books balance, and the unseen *her* is now far likelier than the unseen *kitchen*. For higher
 # orders we repeat the step: this bigram distribution is the `lower` of a trigram context. (The
 # library's Katz model follows his paper, and estimates a discount for each small count by notebook
-# 3's Good–Turing method.)
+# 3's **Good–Turing** method: the number of n-grams seen $c + 1$ times tells us how often those seen
+# $c$ times will turn up in new text.)
 #
 # ## Interpolation: ask every order, every time
 #
@@ -426,7 +426,8 @@ lmlib.plots.bars(
 # EM does most of its work in the first few steps. But in the training text every trigram has been
 # seen, so there it learns that the trigram model never fails. The weights say how far to trust each
 # order on *new* text, and only held-out text can tell us that. Here is that mixture, scored on the
-# whole of the validation and test parts.
+# whole of the validation and test parts. Expect a lower figure than the 226 at which EM ended: those
+# six documents happen to be harder than average.
 
 # %% tags=["experiment"]
 mixture = lmlib.Mixture(models, fitted["fitted on validation text"])
@@ -439,14 +440,15 @@ lmlib.scoreboard.add(name, mixture, parameters=sum(trigrams.types) + len(models)
 #
 # ## Kneser–Ney
 #
-# Absolute discounting has the cure. Its freed share $\gamma(h)$ is large when a context is rare or
+# Absolute discounting offers a cure. Its freed share $\gamma(h)$ is large when a context is rare or
 # has many different followers, and small when it is common and predictable. So use $\gamma(h)$ as
 # that context's own weight for the lower order, and give the lower order's opinion to *every* word:
 #
 # $$P(w \mid h) = \frac{\max(c(h, w) - D,\, 0)}{c(h)} + \gamma(h) \, P(w \mid h').$$
 #
 # The first terms sum to $1 - \gamma(h)$ and the second to $\gamma(h)$, so this time there is nothing
-# to normalise. This is **interpolated absolute discounting**, and it is one idea short of Kneser–Ney.
+# to normalise. This is **interpolated absolute discounting**. We shall see that it is no better
+# by itself, but it is one idea short of Kneser–Ney.
 #
 # ### Count neighbours, not occurrences
 #
@@ -534,6 +536,8 @@ lmlib.plots.bars(
 # **Interpolated Kneser–Ney** is interpolated absolute discounting on these counts. From here on,
 # $c$ means whichever count the order uses. We also let the discount depend on the count, as
 # $D(c)$, with $D(0) = 0$. For now $D(c)$ is the same for every $c \ge 1$; the freedom will pay later.
+# A single $D$ could not exceed 1, because it also had to serve a count of 1. But $D(c)$ may be as
+# large as $c$.
 #
 # $$P(w \mid h) = \frac{c(h, w) - D(c(h, w))}{c(h)} + \gamma(h) \, P(w \mid h'), \qquad \gamma(h) = \frac{\sum_v D(c(h, v))}{c(h)}.$$
 #
@@ -660,6 +664,7 @@ def train_yours(order, choose_discounts):
 
 
 def train_library(order, method="modified-kneser-ney", sentences=train):
+    # If a text is too small to estimate discounts from (see the next section), fall back on 0.75.
     return lmlib.NgramModel.train(sentences, order, method, vocabulary=vocabulary, fallback=True)
 
 
@@ -674,7 +679,13 @@ lmlib.table(
 )
 
 # %% [markdown]
-# The same formula and the same discount, and 9% less perplexity, only from counting differently.
+# With ordinary counts the cure does not pay yet: 195.9 is a little worse than linear interpolation's
+# 193.4. Those weights were fitted on held-out text, and gave the trigram model only 0.17. Our
+# $D = 0.75$ was fitted to nothing, and it lets a context seen once spend 0.25 on its one follower.
+# What it does pass down goes by ordinary counts, which overrate words like *york*.
+#
+# Continuation counts mend that second fault. The same formula and the same discount give 9% less
+# perplexity, only from counting differently, and our best model so far. Now for the discount.
 #
 # ## Modified Kneser–Ney
 #
@@ -694,7 +705,9 @@ lmlib.table(
 # The formulas expect counts of counts that fall away smoothly, as they do in a large text. In a
 # small or repetitive one, some $N_c$ may be 0, or a discount may come out negative, which would
 # give unseen words negative probabilities. A model that carries on in silence then reports a
-# meaningless figure, so your function will refuse.
+# meaningless figure, so your function will refuse. So does the library, unless it is told what to do
+# instead: `fallback=True` in `train_library` asks for $D = 0.75$ at such an order. All of Brown never
+# needs that, but a small sample may.
 #
 # ### Exercise: `modified_discounts` (2 points, about 10 minutes)
 
@@ -732,7 +745,7 @@ autograder.grade("modified_discounts", points=2)
 # Now for the real test. KenLM is the C++ toolkit that research and industry use for this model, and
 # we recorded its perplexities on our split of Brown. There is nothing random and nothing to tune, so
 # a correct implementation has to land on the same figures. This is the slowest cell, at 10 to 20
-# seconds. Add 5 to `orders` if you have another half minute and 2 GB of memory.
+# seconds. You can add 5 to `orders`, but it takes much more time and memory.
 
 # %% tags=["experiment"]
 def estimate_discounts(table):
@@ -743,19 +756,20 @@ orders = (2, 3, 4)
 kenlm = {2: 180.95, 3: 169.01, 4: 168.25, 5: 167.92} if brown.profile != "tiny" else {}
 yours = lmlib.solved("continuation_counts", "summarise_contexts", "kneser_ney", "modified_discounts")
 whose = "yours" if yours else "library"
-rows = []
-for order in orders:
-    model = train_yours(order, estimate_discounts) if yours else train_library(order)
-    rows.append({"order": order, whose: f"{lmlib.perplexity(model, brown.valid):.2f}", "KenLM": str(kenlm.get(order, ""))})
-lmlib.table(rows, "Modified Kneser–Ney: validation perplexity")
+modified = {n: train_yours(n, estimate_discounts) if yours else train_library(n) for n in orders}
+lmlib.table(
+    ({"order": n, whose: f"{lmlib.perplexity(modified[n], brown.valid):.2f}", "KenLM": str(kenlm.get(n, ""))} for n in orders),
+    "Modified Kneser–Ney: validation perplexity",
+)
 
 # %% [markdown]
-# They agree to the last digit shown. The model goes on the scoreboard, which first checks that it
-# sums to 1, and beside it goes the library's 5-gram model, the mark for the rest of the course.
+# They agree to the last digit shown. The highest order goes on the scoreboard, which first checks
+# that it sums to 1, and beside it goes the library's 5-gram model, the mark for the rest of the course.
 
 # %% tags=["experiment"]
-size = train_library(order).parameters
-lmlib.scoreboard.add(f"modified Kneser–Ney {order}-gram ({whose})", model, parameters=size)
+highest = max(orders)
+size = train_library(highest).parameters
+lmlib.scoreboard.add(f"modified Kneser–Ney {highest}-gram ({whose})", modified[highest], parameters=size)
 best, seconds = lmlib.scoreboard.timed(train_library, 5)
 lmlib.scoreboard.add("modified Kneser–Ney 5-gram (library)", best, seconds=seconds)
 
@@ -772,20 +786,28 @@ lmlib.table({"order": n, "D1": D[0], "D2": D[1], "D3+": D[2]} for n, D in enumer
 # They rise with the count, and with the order. A 5-gram that was seen once keeps only 0.025 of its
 # count, where $D = 0.75$ would leave it ten times as much.
 #
-# Next, one prediction traced down the orders. Each row's probability is its own share, plus
-# $\gamma$ times the probability in the row below.
+# Next, one prediction traced down the orders. Each row shows the counts that its order uses:
+# ordinary counts in the top row, and continuation counts below it. Its **own share** is
+# $(c - D) / c(h)$, where $c$ is $c(h, \text{window})$ and $D$ is that order's discount for $c$, from the
+# table above; it is 0 if $c$ is. Its probability is its own share, plus $\gamma$ times the
+# probability in the row below, or times $1/V$ in the last row.
 
 # %% tags=["experiment"]
+from lmlib.ngram.continuations import kneser_ney_row
+
 steps = best.trace("window", ("then", "he", "opened", "the"))
+used = {step.context: kneser_ney_row(brown_ngrams, step.context) for step in steps}
 lmlib.table(
-    {"context h": " ".join(step.context) or "(empty)", "c(h, window) in the text": brown_ngrams.count((*step.context, "window")),
+    {"order": len(step.context) + 1, "context h": " ".join(step.context) or "(empty)",
+     "c(h, window)": used[step.context]["window"], "c(h)": used[step.context].total(),
      "own share": step.share, "γ(h)": step.weight, "P(window | h)": step.probability}
     for step in steps
 )
 
 # %% [markdown]
 # Read it from the bottom. With no context, *window* is a rare word. After *the* it is likelier, and
-# two sightings of *opened the window* raise it a great deal. *He opened the* is known, but was never
+# two sightings of *opened the window*, after different words, raise it a great deal: the own share
+# there is $(2 - 1.25)/28 \approx 0.027$. *He opened the* is known, but was never
 # followed by *window*, so it keeps some probability for its own followers and passes down the rest.
 # The longest context was never seen, and changes nothing. Try a sentence of your own.
 #
@@ -793,7 +815,7 @@ lmlib.table(
 
 # %% tags=["experiment"]
 methods = {
-    "Katz": "katz",
+    "Katz (Good–Turing discounts)": "katz",
     "interpolated absolute discounting, D = 0.75": "absolute-discounting",
     "Kneser–Ney, D = 0.75": "kneser-ney",
     "modified Kneser–Ney": "modified-kneser-ney",
@@ -809,9 +831,17 @@ lmlib.plots.lines(
 lmlib.table({"method": name} | {f"n = {n}": value for n, value in row.items()} for name, row in by_order.items())
 
 # %% [markdown]
-# The other three methods get *worse* beyond the trigram, because they put too much trust in long
+# Interpolating is not enough by itself. At order 3, Katz backoff (189.1) beats both linear
+# interpolation (193.4) and interpolated absolute discounting (195.9). It has an advantage: this Katz
+# model estimates its discounts from the text, for each order, where absolute discounting has a fixed
+# 0.75. The clear gains come from continuation counts, and from estimating the discounts as well.
+#
+# Absolute discounting is already *worse* at order 3 than at order 2 (192.0 becomes 195.9), and Katz
+# and Kneser–Ney with $D = 0.75$ get worse beyond order 3. All three put too much trust in long
 # contexts that they have seen once or twice. Modified Kneser–Ney knows better, but it gains next to
-# nothing from them either. Would more text change that? We train on every 64th sentence, every 16th,
+# nothing from them either.
+#
+# Would more text change that? We train on every 64th sentence, every 16th,
 # and so on, keeping the vocabulary fixed so that the perplexities can be compared.
 
 # %% tags=["experiment"]
@@ -827,16 +857,18 @@ lmlib.plots.lines(
 lmlib.table({"words": size} | {name: row[size] for name, row in by_size.items()} for size in samples)
 
 # %% [markdown]
-# Four times the text takes off about a fifth of the perplexity, with no sign of stopping. The higher
+# Four times the text takes off about a fifth of the perplexity, with no sign of stopping. The lines
+# for orders 3 and 5 all but coincide, so one hides the other; the table tells them apart. The higher
 # orders pull ahead only slowly, which is why 5-gram models were built on billions of words. And
 # they have a price. The model stores a probability for each n-gram and a weight for each context:
 # those are its **parameters**.
 
 # %% tags=["experiment"]
-lmlib.plots.columns(
-    [(n, train_library(n).parameters) for n in (1, 2, 3, 4, 5)],
+sizes = {f"order {n}": train_library(n).parameters for n in (1, 2, 3, 4)} | {"order 5": best.parameters}
+lmlib.plots.bars(
+    {"(words of training text)": sum(map(len, train))} | sizes,
     title="From order 3, there are more parameters than training words",
-    xlabel="order n", ylabel="parameters",
+    xlabel="parameters, or words", ylabel="model",
 )
 
 # %% [markdown]

@@ -6,6 +6,7 @@ from lmlib.words import BOS, Context, Word
 
 Counts = dict[Context, Counter[Word]]
 STARTS = "h[:1] == (BOS,)"
+SKIP_START = ("in followers:", "in followers if context[0] != BOS else ():")
 
 MUTANTS = [
     edit("raw-counts", "+= 1", "+= followers[word]"),
@@ -19,6 +20,13 @@ MUTANTS = [
     ),
     edit("only-bare-start-kept", STARTS, "h == (BOS,)"),
     edit("start-is-no-neighbour", "+= 1", "+= (context[0] != BOS)"),
+    edit("start-is-no-neighbour", *SKIP_START),
+    edit(
+        "start-is-no-neighbour",
+        *SKIP_START,
+        "return result",
+        "return {h: r for h, r in result.items() if r}",
+    ),
     edit("drops-newest-token", "context[1:]", "context[:-1]"),
     edit("empty-context", STARTS, "h[0] == BOS"),
     rewrite(

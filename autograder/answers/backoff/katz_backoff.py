@@ -7,6 +7,8 @@ from lmlib.words import Word
 
 KEPT = "(c - discount) / total"
 NORMALISER = " / sum(lower[w] for w in unseen)"
+LEFT_OVER = "(1 - sum(lower[w] for w in followers))"
+FLOAT_TEST = ("if not unseen:", f"if {LEFT_OVER} == 0:")
 
 MUTANTS = [
     edit("weight-not-normalised", NORMALISER, ""),
@@ -21,6 +23,8 @@ MUTANTS = [
     edit("unseen-context", "if total == 0:", "if False:"),
     edit("every-word-seen", "if not unseen:", "if False:"),
     edit("every-word-seen", "{w: c / total", f"{{w: {KEPT}"),
+    edit("float-tested-for-zero", *FLOAT_TEST),
+    edit("float-tested-for-zero", *FLOAT_TEST, NORMALISER, f" / {LEFT_OVER}"),
 ]
 
 

@@ -11,6 +11,9 @@ MUTANTS = [
     edit("sums-over-the-text", "for w in vocabulary", "for g, w in pairs if g == h"),
     edit("one-total-for-all", "/ Z[h]", "/ Z[pairs[0][0]]"),
     edit("counts-contexts", "len(pairs)", "len(Z)"),
+    edit("drops-repeats", "in pairs:", "in set(pairs):"),
+    edit("drops-repeats", "in pairs:", "in set(pairs):", "len(pairs)", "len(set(pairs))"),
+    edit("arguments-swapped", "score(w, h)", "score(h, w)", "score(word, h)", "score(h, word)"),
     edit("mixed-bases", "math.log(", "math.log2("),
     edit("no-minus", "-log_probability", "log_probability"),
     rewrite(

@@ -78,6 +78,7 @@ CHECK = PublicCheck(
             "this counts your function's steps: four times the n-grams should take about four "
             "times as many, not sixteen",
             law="searches-for-each-ngram",
+            always=True,
         ),
     ),
     mistakes={
@@ -98,7 +99,7 @@ CHECK = PublicCheck(
         "neighbour v is its first token, so h is everything after that.",
         "empty-context": "The empty context has no first token, so h[0] fails for the unigrams. "
         "A slice such as h[:1] is safe.",
-        "searches-for-each-ngram": "Your counts are right, but you search again for each n-gram, "
+        "searches-for-each-ngram": "You search again for each n-gram, "
         "which would take hours on Brown. Turn it round: go through `longer` once, and let each "
         "entry add 1 to the n-gram that it ends with.",
     },

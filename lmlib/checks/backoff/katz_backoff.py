@@ -34,6 +34,13 @@ CHECK = PublicCheck(
             "every letter follows a in aaaababaaccbacb, so nothing is taken: 4/8, 2/8, 2/8",
             law="every-word-seen",
         ),
+        Case(
+            'katz_backoff(Counter(a=2, b=1, c=1), {"a": 0.57, "b": 0.08, "c": 0.35}, 0.5)',
+            (0, {"a": 0.5, "b": 0.25, "c": 0.25}),
+            "every letter was seen, so nothing is taken: 2/4, 1/4, 1/4. In floating point, "
+            "0.57 + 0.08 + 0.35 comes to 0.9999999999999999",
+            law="float-tested-for-zero",
+        ),
     ),
     mistakes={
         "weight-not-normalised": "Your β is the freed share γ itself, so the probabilities sum "
@@ -55,6 +62,9 @@ CHECK = PublicCheck(
         "divide by. Deal with it first: β is 1, and the lower order decides.",
         "every-word-seen": "When every word was seen, no unseen word can take what you free, "
         "and β would divide by 0. Deal with that first: take no discount, and return β = 0.",
+        "float-tested-for-zero": "You seem to decide that every word was seen from a sum of "
+        "probabilities. Rounding can leave that sum a hair from 1, and what remains a hair from "
+        "0. Test whether any word is unseen, not whether a float is 0.",
     },
     hints=Hints(
         idea="Split the vocabulary into seen and unseen words. The seen ones each give up D of "

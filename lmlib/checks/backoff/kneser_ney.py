@@ -56,12 +56,14 @@ CHECK = PublicCheck(
             [],
             "this lists what your function loops over, sums or copies, and it needs only look-ups",
             law="scans-the-table",
+            always=True,
         ),
         Case(
             'tables_scanned(kneser_ney, UNK, ("fish", "fried"), counts, summaries, discounts, 5)',
             [],
             "an unseen word and an unseen context need only look-ups too",
             law="scans-the-table",
+            always=True,
         ),
     ),
     mistakes={

@@ -44,6 +44,7 @@ CHECK = PublicCheck(
             True,
             "one prediction needs about 50 scores, not 50 × 50",
             law="sums-for-every-word",
+            always=True,
         ),
     ),
     mistakes={
@@ -54,6 +55,10 @@ CHECK = PublicCheck(
         "one-total-for-all": "You divide by the same total in every context. Each has its own.",
         "counts-contexts": "You average over the different contexts. N is the number of "
         "predictions, and a repeated one counts each time.",
+        "drops-repeats": "A pair that occurs several times counts only once, as it would in "
+        "set(pairs). Each occurrence is a prediction: it adds its log probability, and 1 to N.",
+        "arguments-swapped": "You seem to call score(context, word). A pair is (context, word), "
+        "but the function takes the word first, as S(w | h) does: score(word, context).",
         "mixed-bases": "Your logarithm and your exponential have different bases. Use math.log "
         "with math.exp.",
         "no-minus": "This is 1 over the perplexity. Negate the mean log probability.",

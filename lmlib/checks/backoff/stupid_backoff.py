@@ -50,6 +50,7 @@ CHECK = PublicCheck(
             [],
             "this lists what your function loops over, sums or copies, and it needs only look-ups",
             law="scans-the-table",
+            always=True,
         ),
     ),
     mistakes={

@@ -45,6 +45,7 @@ CHECK = PublicCheck(
             "this counts your function's steps: four times the n-grams should take about four "
             "times as many, not sixteen",
             law="searches-for-each-context",
+            always=True,
         ),
     ),
     mistakes={
@@ -59,7 +60,7 @@ CHECK = PublicCheck(
         "word gives it up once.",
         "not-a-share": "Your γ is the amount freed. Divide it by c(h) to make it a share.",
         "total-counts-types": "Your c(h) is the number of different words. Add up their counts.",
-        "searches-for-each-context": "Your results are right, but you repeat a long search or "
+        "searches-for-each-context": "You repeat a long search or "
         "sum for each entry, which would take very long on Brown. One pass over counts[h] gives "
         "both numbers for h.",
     },

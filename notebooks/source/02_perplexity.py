@@ -58,6 +58,10 @@ for name, part in {"train": brown.train, "valid": brown.valid, "test": brown.tes
 lmlib.table(rows, f"V = {V:,}")
 
 # %% [markdown]
+# To the library, a **text** is a list of documents, a document is a list of sentences, and a sentence
+# is a list of words, so one sentence is scored as `[[sentence]]`. Brown's parts are texts that already
+# have `UNK` for the words outside the vocabulary, and `.raw` gives one with its original words.
+#
 # Here are notebook 1's maximum-likelihood models, trained on Brown. We let each one write, and then
 # ask it about the real sentences of five validation documents.
 
@@ -87,6 +91,7 @@ lmlib.table(rows)
 
 # %% tags=["experiment"]
 def train_smoothed(text, order, vocabulary=brown.vocabulary):
+    # fallback=True: where the counts are too few to set the smoothing, use a standard setting.
     return lmlib.NgramModel.train(text.sentences, order, vocabulary=vocabulary, fallback=True)
 
 smoothed = {n: train_smoothed(brown.train, n) for n in range(1, 6)}
@@ -314,17 +319,21 @@ else:
     def surprises(sentences):
         return [pair for sentence in sentences for pair in lmlib.surprisals(trigram, sentence)]
 
-text = "as a matter of fact , he keeps a goat in new york ."
-lmlib.plots.columns(
-    [(token, round(bits, 2)) for token, bits in surprises([text.split()])],
+def plot_surprisal(sentence, title="The trigram model's surprisal at each token"):
+    lmlib.plots.columns(surprises([sentence.split()]), title=title, xlabel="token", ylabel="surprisal (bits)")
+
+plot_surprisal(
+    "as a matter of fact , he keeps a goat in new york .",
     title="The trigram model sees “of” and “york” coming, but not the goat",
-    xlabel="token", ylabel="surprisal (bits)",
 )
 
 # %% [markdown]
 # Starting a stock phrase costs several bits, and finishing it costs little. The expensive words are
-# the ones that carry the news. Try a sentence of your own, in lower case and with spaces round the
-# punctuation.
+# the ones that carry the news. After the full stop, `</s>` is all but certain and costs 0.000016 bits:
+# not quite 0, because every other token keeps a sliver of probability.
+#
+# Try a sentence of your own in a new cell, in lower case and with spaces round the punctuation:
+# `plot_surprisal("the rain stopped at last .")`.
 #
 # ## Giving the model a job
 #
@@ -417,8 +426,9 @@ def shuffle_accuracy(
     Each sentence has `shuffles` contests, each against a new random order of its words, drawn with
     `rng`. Every order is equally likely, and the original order counts like any other.
     log_probability(words) is the model: give it a list of words with no markers. A contest is a
-    tie, worth 0.5, if the two scores are within 1e-9 of each other or both -math.inf. Otherwise it
-    is worth 1 if the original's is higher, and 0 if not. There is at least one contest.
+    tie, worth 0.5, if the two scores are equal but for rounding, or both -math.inf. (To allow for
+    rounding, math.isclose will do, and so will a margin of 1e-9.) Otherwise it is worth 1 if the
+    original's is higher, and 0 if not. There is at least one contest.
 
     Do not call: lmlib.judging.shuffle_test.
     """
@@ -466,12 +476,15 @@ judge({"unigram": unigram, "smoothed bigram": smoothed[2], "smoothed trigram": t
 # %% [markdown]
 # The unigram model multiplies the same numbers in another order, so it ties every contest. One word
 # of context is enough to win about 99% of them, which leaves the trigram model no room to show that
-# it is better. A task that is too easy cannot rank good models.
+# it is better. In our runs it is even slightly *behind* the bigram model, by a handful of the 1,900
+# contests; your shuffles may fall differently. A task that is too easy cannot rank good models, and a
+# lead so small may be nothing but luck.
 #
 # ## Is the lead real?
 #
-# The 5-gram model beat the trigram model by 167.9 to 169.0. Would it win on another 50 documents?
-# Documents differ much more than that.
+# The same doubt hangs over perplexity. The 5-gram model beat the trigram model by 167.9 to 169.0, a
+# lead of about 1. Would it win on another 50 documents? A single model's perplexity varies by far more
+# than 1 from one document to the next.
 
 # %% tags=["experiment"]
 lmlib.plots.histogram(
@@ -524,8 +537,9 @@ def bootstrap_interval(a: Report, b: Report, rng: Random, rounds: int) -> tuple[
 
     Raise ValueError unless the two vocabularies have the same words. In each of the `rounds` (100
     or more), draw D documents with replacement, all equally likely, using `rng`, and find the ratio
-    on the drawn text as a whole. Return the ratios that stand 2.5% and 97.5% of the way from the
-    smallest to the largest. Any way of rounding those positions, or interpolating, will do.
+    on the drawn text as a whole. Then sort the ratios, and return the two that stand 2.5% and 97.5%
+    of the way along the sorted list: of 1,000, about the 25th and the 975th. Any way of rounding
+    those positions, or of interpolating between neighbours, will do.
 
     Do not call: lmlib.judging.ratio_interval.
     """
@@ -644,13 +658,20 @@ for text in ("she bought a new house yesterday .", "zorp blick fnord wug ."):
 # Suppose that we had only the first few sentences of each validation document.
 
 # %% tags=["experiment"]
-ends = {"high end": {}, "low end": {}}
+def openings(keep):
+    """The first `keep` sentences of each validation document; all of them for None."""
+    return [document[:keep] for document in brown.valid]
+
+def predictions_in(text):
+    return sum(len(sentence) + 1 for document in text for sentence in document)
+
+low_end, high_end = {}, {}
 for keep in (1, 3, 10, 30, None):
-    text = [document[:keep] for document in brown.valid]
-    N = sum(judging.report(trigram, text).sizes)
-    ends["low end"][N], ends["high end"][N] = interval(smoothed[5], trigram, text)
+    text = openings(keep)
+    N = predictions_in(text)
+    low_end[N], high_end[N] = interval(smoothed[5], trigram, text)
 lmlib.plots.lines(
-    {**ends, "no difference": dict.fromkeys(ends["low end"], 1)},
+    {"high end": high_end, "low end": low_end, "no difference": dict.fromkeys(low_end, 1)},
     title="Showing that order 5 beats order 3 takes about 10,000 predictions",
     xlabel="predictions scored, N", ylabel="95% interval: 5-gram ÷ trigram", logx=True, dashed=["no difference"],
 )
@@ -667,23 +688,39 @@ lmlib.plots.lines(
 # %% tags=["experiment"]
 count = Counter(token for sentence in brown.train.sentences for token in [*sentence, EOS])
 bands = {"5 to 49": 50, "50 to 499": 500, "500 to 4,999": 5000, "5,000 or more": math.inf}
+
+def band_of(token):
+    if token == UNK:
+        return "UNK"
+    return next(band for band, top in bands.items() if count[token] < top)
+
+def shares(tally):
+    return {band: 100 * tally[band] / tally.total() for band in [*bands, "UNK"]}
+
+def perplexity_of(pairs):
+    return 2 ** (sum(surprisal for _, surprisal in pairs) / len(pairs))
+
+scored = [(band_of(token), surprisal) for token, surprisal in surprises(brown.valid.sentences)]
 tokens, bits = Counter(), Counter()
-for token, surprisal in surprises(brown.valid.sentences):
-    band = "UNK" if token == UNK else next(name for name, top in bands.items() if count[token] < top)
+for band, surprisal in scored:
     tokens[band] += 1
     bits[band] += surprisal
 lmlib.plots.bars(
-    {name: {band: 100 * tally[band] / tally.total() for band in [*bands, "UNK"]} for name, tally in {"of the tokens": tokens, "of the surprisal": bits}.items()},
-    title="Words seen under 500 times are a third of the tokens and over half of the surprisal",
+    {"of the tokens": shares(tokens), "of the surprisal": shares(bits)},
+    title="Words seen 5 to 499 times are a third of the tokens and over half of the surprisal",
     xlabel="share (%)", ylabel="count in training",
 )
-rest = (bits.total() - bits["5 to 49"]) / (tokens.total() - tokens["5 to 49"])
-print(f"Perplexity {2 ** (bits.total() / tokens.total()):.0f}; without the words seen 5 to 49 times, {2 ** rest:.0f}.")
+others = [(band, surprisal) for band, surprisal in scored if band != "5 to 49"]
+print(f"Perplexity {perplexity_of(scored):.0f}; without the words seen 5 to 49 times, {perplexity_of(others):.0f}.")
 
 # %% [markdown]
-# One token in seven is a word seen under 50 times, and those tokens alone lift the perplexity from
+# One token in seven is a word seen 5 to 49 times, and those tokens alone lift the perplexity from
 # 72 to 169. So a model can gain a lot by guessing rare words a little less badly, with no better
 # grasp of grammar. A word is charged for being unexpected, not for being important.
+#
+# The rarest words of all, seen under five times or never, are in the `UNK` bars, and they are cheap:
+# 8% of the tokens and 4% of the surprisal. Together they make one very common token, and the model
+# never has to say which of them it means.
 #
 # ### 6. It can disagree with the task
 #

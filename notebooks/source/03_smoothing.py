@@ -50,9 +50,7 @@ vocabulary = brown.vocabulary
 V = len(vocabulary)
 
 def count(text, order):
-    found = lmlib.NgramCounts(text.sentences, order, vocabulary)
-    # A sentence's first word has only BOS for a context, even in a trigram model.
-    return found.table(order) | {(BOS,): found.table(2)[(BOS,)]}
+    return lmlib.NgramCounts(text.sentences, order, vocabulary).table(order)
 
 bigrams = count(brown.train, 2)
 print(f"V = {V:,}. After 'heavy':", bigrams.get(("heavy",), Counter()).most_common(6))
@@ -298,6 +296,7 @@ autograder.grade("adjusted_counts", points=2)
 ### END HIDDEN TESTS
 
 # %% tags=["experiment"]
+# The tiny profile's generated text has no "united", so there we look at the start of a sentence.
 h = ("united",) if ("united",) in bigrams else (BOS,)
 yours = lmlib.solved("adjusted_counts")
 shown = {}
@@ -346,7 +345,7 @@ lmlib.plots.lines(
         f"add-δ, δ = {best_delta}": mean_adjusted(best_delta),
         "as counted": {0: 0, 9: 9},
     },
-    title="New text takes a fixed amount off a count; add-δ takes a share",
+    title="New text takes a nearly fixed amount off a count; add-δ takes a share",
     xlabel="count c in the first half", ylabel="mean adjusted or held-out count", dashed=["as counted"],
 )
 
@@ -355,9 +354,10 @@ lmlib.plots.lines(
 # rare bigrams, the ones that turned up were the lucky ones, and luck does not repeat.
 #
 # But the two lines are close to *parallel*: a count of 9 owes hardly more than a count of 2. Add-δ
-# multiplies all the counts of a context by one factor, $c(h) / (c(h) + \delta V)$, so its lines fan
-# out. Add-one turns a count of 9 into about 2, when it is worth 8. The tuned δ is a compromise: about
-# right for counts of 1 and 2, and too harsh above them. No δ gives the right shape.
+# adds $\delta$ to each count of a context and then multiplies them all by one factor,
+# $c(h) / (c(h) + \delta V)$. The larger the count, the more that takes, so its lines fan out. Add-one
+# turns a count of 9 into about 2, when it is worth 8. The tuned δ is a compromise: about right for
+# counts of 1 and 2, and too harsh above them. No δ gives the right shape.
 #
 # ## Good–Turing
 #
@@ -418,11 +418,12 @@ lmlib.plots.lines(
         "as counted": {0: 0, 150: 150},
     },
     title="Good–Turing is steady for small counts and wild for large ones",
-    xlabel="count c", ylabel="(c + 1) N(c + 1) / N(c)", dashed=["as counted"],
+    xlabel="count c", ylabel="adjusted count c*", dashed=["as counted"],
 )
 
 # %% [markdown]
-# Without a glance at the validation text, the formula has come within half a point of our fifth.
+# Without a glance at the validation text, the formula has come close to our fifth. (So close a
+# match is partly luck, as we shall see.)
 #
 # The figure shows its weakness. Few bigrams share any one large count, so $N_{c+1} / N_c$ is noise.
 # Where $N_{c+1} = 0$ it gives $c^* = 0$, and that always happens to the commonest n-gram of all. In a
@@ -430,7 +431,7 @@ lmlib.plots.lines(
 # Ours has three steps.
 #
 # 1. Use the formula for counts from 1 up to a **limit**, wherever $N_{c+1} > 0$. Leave every other
-#    count as it is: large counts are reliable already.
+#    count as it is for now: large counts are reliable already.
 # 2. Give each unseen n-gram $N_1 / N_0$. If nothing occurred once, use $1 / N_0$, to avoid a zero.
 # 3. The adjusted counts of all the n-grams no longer add up to $N$, so scale them until they do.
 #
@@ -443,6 +444,10 @@ lmlib.plots.lines(
 # | 2 | 2 | 3 × 1/2 = 1.5 | 3 | 1.2 |
 # | 3 | 1 | 3, because $N_4 = 0$ | 3 | 2.4 |
 # | total | | | 15 | |
+#
+# Step 3 disturbs the first two: the unseen n-grams end up with 4/12 and not $N_1 / N = 5/12$, and the
+# 3 that we left alone becomes 2.4. The change is that large only in a toy. On Brown the factor is
+# about 0.99, so both rules very nearly hold.
 #
 # ### Exercise: `good_turing` (5 points, about 20 minutes)
 
@@ -484,7 +489,8 @@ autograder.grade("good_turing", points=5)
 
 # %% [markdown]
 # Give Good–Turing the first half alone, and see whether it can predict the second. There are $V^2$
-# possible bigrams, since a context is `BOS` or any word but `EOS`.
+# possible bigrams, since a context is `BOS` or any word but `EOS`. We set the limit to 10, which
+# keeps the formula to the steady end of the last figure.
 
 # %% tags=["experiment"]
 whose_turing = "yours" if lmlib.solved("good_turing") else "library"
@@ -506,8 +512,9 @@ def compare_halves(first, second):
 compare_halves(first_half, second_half)
 
 # %% [markdown]
-# From the unseen bigrams up to a count of 8, every prediction is within 5%. At 9 the noise begins to
-# show, which is why the limit is only 10.
+# From the unseen bigrams up to a count of 8, every prediction is within 5%. At 9 the formula is out by
+# a whole count, which is no better than leaving the 9 alone. $N_9$ and $N_{10}$ are only in the
+# hundreds, and later ones are smaller and noisier still, so there is little to gain from a higher limit.
 #
 # ### Question: how new is new text? (3 points, about 15 minutes)
 #
@@ -536,6 +543,13 @@ compare_halves(first_half, second_half)
 # ### END SOLUTION
 
 # %% [markdown]
+# If new documents upset Good–Turing, why did it do so well on the validation documents, expecting
+# 19.4% of unseen bigrams where we found 19.8%? Two errors cancelled. New documents do bring extra new
+# bigrams: between the two halves by document it expects 24.6%, and the truth is 28.7%. But those halves
+# both helped to choose the vocabulary, and the validation part did not. So more of its tokens are
+# `UNK`, 7.8% against 5.3% in training, and many of its new bigrams turn into familiar ones, such as
+# *the* `<unk>`.
+#
 # To make a language model of these numbers, replace each count by its $c^*$, zeros included, and
 # divide by the context's new total.
 
@@ -561,10 +575,12 @@ board
 #
 # ## Absolute discounting
 #
-# Look again at the last column of the held-out table. A count of 1 loses about 0.6, and every count
-# from 2 to 9 loses about 1. So forget the formula, and take the same **discount** $D$ from every
-# count. If $T(h)$ different words were seen after $h$, that frees $D \, T(h)$, which the other
-# $V - T(h)$ words share equally:
+# Look again at the last column of the first held-out table, the one for alternate *sentences*. A count
+# of 1 loses about 0.6, and every count from 2 to 9 loses about 1. Across *documents* the loss does
+# grow, but much more slowly than $c$: a count of 2 loses about 1, and a count of 9 still under 2.
+#
+# So forget the formula, and take the same **discount** $D$ from every count. If $T(h)$ different words
+# were seen after $h$, that frees $D \, T(h)$, which the other $V - T(h)$ words share equally:
 #
 # $$P(w \mid h) = \begin{cases} \dfrac{c(h, w) - D}{c(h)} & \text{if } c(h, w) > 0, \\[2ex]
 # \dfrac{D \, T(h)}{c(h)} \cdot \dfrac{1}{V - T(h)} & \text{otherwise.} \end{cases}$$
@@ -637,7 +653,10 @@ def library_discounting(text, order, discount):
     return flat.discounted_model(lmlib.NgramCounts(text.sentences, order, vocabulary), discount)
 
 def your_discounting(text, order, discount):
-    probability = absolute_discounting(count(text, order), set(vocabulary), discount)
+    counts = count(text, order)
+    if order > 2:  # For the trigrams to come: a sentence's first word has only BOS for a context.
+        counts[(BOS,)] = count(text, 2)[(BOS,)]
+    probability = absolute_discounting(counts, set(vocabulary), discount)
     return lmlib.FunctionModel(probability, vocabulary, order)
 
 def sweep(order):
@@ -665,17 +684,18 @@ board
 models = {"add-one": add_one, "tuned add-δ": tuned, "Good–Turing": turing, "absolute discounting": discounted}
 lmlib.plots.lines(
     flat.unseen_shares(models, bigrams, brown.valid.sentences),
-    title="Only absolute discounting follows the real rate of unseen words",
+    title="Overall, absolute discounting is nearest to the real rate of unseen words",
     xlabel="training count of the context, c(h)", ylabel="probability of an unseen word (%)",
     logx=True, dashed=["what happened"],
 )
 
 # %% [markdown]
 # Add-one gives far too much away everywhere. Tuned add-δ is right for contexts seen about 500
-# times, too generous in rarer ones and too mean in commoner ones. Our Good–Turing model is meaner
-# still, which is why it lost. All three give a context's unseen words a nearly fixed number of
-# imaginary counts, however much it is used. Absolute discounting lets that number grow with $T(h)$,
-# and stays near the truth from the rarest contexts to the commonest.
+# times, too generous in rarer ones and too mean in commoner ones. Our Good–Turing model is too
+# generous at $c(h) \approx 9$, closest near 36 and far too mean above that, which is why it lost. All
+# three give a context's unseen words a nearly fixed number of imaginary counts, however much it is
+# used. Absolute discounting lets that number grow with $T(h)$, and stays close to the truth except in
+# the rarest contexts, where it keeps 53% for unseen words and needs about 65%.
 #
 # ## What is still wrong
 #
@@ -684,6 +704,8 @@ lmlib.plots.lines(
 
 # %% tags=["experiment"]
 by_discount = sweep(3)
+for D, score in by_discount.items():
+    print(f"D = {D}: validation perplexity {score:,.0f}")
 trigram, board = enter(f"absolute discounting trigram ({whose_discounting})", train_discounting, 3, min(by_discount, key=by_discount.get))
 board
 
@@ -720,7 +742,7 @@ lmlib.table(rows)
 # %% [markdown]
 # *That cup* was seen once, and the model finds *of* no likelier than *whom* after it. *My cup* was
 # never seen, so every word gets $1/V$. Yet the same training text shows that *of* follows *cup*
-# about half of the time, and that it is some 250 times as common as *whom*. We have the evidence,
+# 14 times in 27, and that it is some 250 times as common as *whom*. We have the evidence,
 # and the model never looks at it.
 #
 # ### Question: who deserves the freed probability? (2 points, about 10 minutes)
@@ -732,11 +754,11 @@ lmlib.table(rows)
 # %% [markdown] question="who-deserves-it" points=2
 # ### BEGIN SOLUTION
 # On the 43% of tokens whose trigram was seen, the trigram model saves about 0.3 bits (4.65 against
-# 4.93). On the other 57% it loses almost 4 (14.1 against 10.2). No $D$ can mend that: it sets *how
-# much* the unseen words get together, but they still share it equally, and in an unseen context it
-# plays no part. Share it in proportion to the bigram model's probabilities instead, and let the
-# bigram model in turn share by the unigram model's. In an unseen context, use the shorter context
-# outright.
+# 4.93). On the other 57% it loses almost 4 (14.1 against 10.2). No $D$ can mend that, and every one in
+# the sweep scores over 1,000. It sets *how much* the unseen words get together, but they still
+# share it equally, and in an unseen context it plays no part. Share it in proportion to the bigram
+# model's probabilities instead, and let the bigram model in turn share by the unigram model's. In an
+# unseen context, use the shorter context outright.
 #
 # Rubric: 1 point for locating the loss in the unseen trigrams, with figures, and seeing that $D$ does
 # not change the equal shares; 1 for sharing by a shorter context's probabilities.
@@ -751,8 +773,9 @@ lmlib.table(rows)
 # - Add-δ takes a *share* of each count. With a large vocabulary, add-one takes nearly all of it.
 # - Good–Turing predicts held-out counts from the counts of counts, and the chance of something new
 #   as $N_1 / N$.
-# - Held-out counts are the training counts less a roughly *fixed amount*. Absolute discounting copies
-#   that, and frees the most in the contexts that vary the most.
+# - Held-out counts are the training counts less an amount that is nearly *fixed* within the same
+#   documents, and grows only slowly across them. Absolute discounting takes a fixed amount, and so
+#   frees the most in the contexts that vary the most.
 #
 # We now know how much to take, and from whom. We have not asked *who should get it*: every method
 # here treats all unseen words alike. **Next**, notebook 4 lets a shorter context decide, and

@@ -39,8 +39,16 @@ MUTANTS = [
     edit("no-exponent", "math.exp", ""),
     edit("wrong-ends", "0.025", "0.05"),
     edit("wrong-ends", "0.025", "0"),
-    edit("wrong-ends", "ratios.sort()", "pass"),
     edit("wrong-ends", "ratios[cut], ratios[-1 - cut]", "ratios[0], ratios[rounds // 100]"),
+    edit("not-sorted", "ratios.sort()", "pass"),
+    edit("not-sorted", "ratios.sort()", "ratios.sort(reverse=True)"),
+    edit(
+        "share-of-the-range",
+        "ratios[cut], ratios[-1 - cut]",
+        "[ratios[0] + share * (ratios[-1] - ratios[0]) for share in (0.025, 0.975)]",
+    ),
+    edit("index-out-of-range", DRAW, "[rng.randint(0, len(documents)) for _ in documents]"),
+    edit("index-out-of-range", "0.025", "2.5"),
 ]
 
 

@@ -28,6 +28,7 @@ MUTANTS = [
     edit("multiplies-by-c", "(c + 1) *", "c *"),
     edit("ratio-upside-down", FORMULA, "(c + 1) * sizes[c] / sizes[c + 1]"),
     edit("not-scaled", SCALED, "star"),
+    edit("factor-upside-down", SCALED, "star * after / before"),
     edit("unseen-left-out-of-scaling", "unseen * stars[0] + ", ""),
     edit("unseen-left-out-of-scaling", SCALED, f"{SCALED} if c else star"),
     edit(

@@ -12,6 +12,10 @@ CHECK = PublicCheck(
             except ValueError:
                 return True
             return False
+        def end_that_comes_first(a, b):
+            intervals = [bootstrap_interval(a, b, Random(seed), 100) for seed in range(30)]
+            in_order = all(low <= high for low, high in intervals)
+            return "always the low one" if in_order else "not always the low one"
         rng = Random(0)
     """,
     cases=(
@@ -24,6 +28,13 @@ CHECK = PublicCheck(
             "bootstrap_interval(report([8, 200], [5, 5]), report([4, 100], [5, 5]), rng, 1000)",
             (2, 2),
             "a's perplexity is twice b's on each document, and so on any draw that they share",
+        ),
+        Case(
+            "end_that_comes_first(report([2, 5, 9], [4] * 3), report([3, 3, 3], [4] * 3))",
+            "always the low one",
+            "whatever is drawn, the ratio near the start of a sorted list is the smaller",
+            law="not-sorted",
+            always=True,
         ),
         Case(
             "bootstrap_interval(report([2, 8], [1, 3]), report([4, 4], [1, 3]), rng, 1000)",
@@ -84,7 +95,17 @@ CHECK = PublicCheck(
         "upside-down": "Your ratio is b's perplexity over a's. It should be a's over b's.",
         "no-exponent": "These are differences of cross-entropy. Exponentiate, to get ratios of "
         "perplexity.",
-        "wrong-ends": "These are not the ends of the middle 95%. Sort the ratios and cut 2.5% "
+        "index-out-of-range": "An index runs past the end of a list. If you draw with "
+        "rng.randint(0, D), it includes D, and the documents are numbered 0 to D − 1: use "
+        "rng.randrange(D). If the error is where you pick the ends, the positions are 0.025 and "
+        "0.975 times the number of rounds.",
+        "not-sorted": "Your low end can be above your high end. The rounds come in random order, "
+        "so sort the ratios before you pick two, and return the smaller first. (sorted(ratios) "
+        "makes a new list, and leaves the old one as it was.)",
+        "share-of-the-range": "You go 2.5% of the distance from the smallest value to the "
+        "largest, which depends on just the two most extreme rounds. Count positions instead: "
+        "of 1,000 sorted ratios, take about the 25th and the 975th.",
+        "wrong-ends": "These are not the ends of the middle 95%. Cut 2.5% of the sorted ratios "
         "from each end, which is 5% in all. (np.percentile counts from 0 to 100.)",
     },
     hints=Hints(
@@ -97,7 +118,7 @@ CHECK = PublicCheck(
             2. In each round, draw as many document numbers as there are documents.
             3. Find each model's weighted mean loss on that draw, and keep the ratio.
             4. Sort the ratios.
-            5. Return those that stand 2.5% and 97.5% of the way along.
+            5. Return those that stand 2.5% and 97.5% of the way along the sorted list.
         """,
     ),
     forbidden=("lmlib.judging.ratio_interval",),

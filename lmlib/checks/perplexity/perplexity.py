@@ -9,6 +9,7 @@ CHECK = PublicCheck(
             6,
             "a uniform model over V = 6 words has perplexity 6, whatever the text",
             law="uniform-is-not-v",
+            always=True,
         ),
         Case(
             "perplexity([[math.log(1 / 2), math.log(1 / 8)]])",

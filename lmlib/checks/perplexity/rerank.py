@@ -9,26 +9,34 @@ CHECK = PublicCheck(
                 "rain the": -math.inf,
             }
             return known[" ".join(sentence)]
+        def ranking(*phrases):
+            candidates = [phrase.split() for phrase in phrases]
+            return [" ".join(words) for words in rerank(candidates, log_probability)]
     """,
     cases=(
         Case(
-            'rerank([["strong", "rain"], ["rain", "heavy"], ["heavy", "rain"]], log_probability)',
-            [["heavy", "rain"], ["strong", "rain"], ["rain", "heavy"]],
+            'rerank([["heavy", "rain"]], log_probability)',
+            [["heavy", "rain"]],
+            "the result is a list of the candidates, each still a list of words",
+        ),
+        Case(
+            'ranking("strong rain", "rain heavy", "heavy rain")',
+            ["heavy rain", "strong rain", "rain heavy"],
             "each has 3 predictions, so the fluencies are −6/3, −9/3 and −12/3",
         ),
         Case(
-            'rerank([["rain"], ["it", "is", "raining"]], log_probability)',
-            [["it", "is", "raining"], ["rain"]],
+            'ranking("rain", "it is raining")',
+            ["it is raining", "rain"],
             "−7/4 = −1.75 beats −6/2 = −3, although the short one is likelier as a whole",
         ),
         Case(
-            'rerank([["go", "on", "now"], ["run"], ["go"]], log_probability)',
-            [["go"], ["go", "on", "now"], ["run"]],
+            'ranking("go on now", "run", "go")',
+            ["go", "go on now", "run"],
             "with EOS counted, the fluencies are −4/2 = −2, −9/4 = −2.25 and −5/2 = −2.5",
         ),
         Case(
-            'rerank([["rain", "the"], ["heavy", "rain"]], log_probability)',
-            [["heavy", "rain"], ["rain", "the"]],
+            'ranking("rain the", "heavy rain")',
+            ["heavy rain", "rain the"],
             "an impossible candidate has fluency −∞, so it comes last",
         ),
         Case(
@@ -37,6 +45,11 @@ CHECK = PublicCheck(
             "all four tie at −9/3, and every one of them is kept",
             law="candidates-lost",
         ),
+        Case(
+            'rerank([["run"], ["go"]], log_probability)',
+            [["go"], ["run"]],
+            "−4/2 beats −5/2, and the list that you were given keeps its order",
+        ),
     ),
     mistakes={
         "worst-first": "Your list starts with the least fluent. Log probabilities are negative, "
@@ -44,7 +57,8 @@ CHECK = PublicCheck(
         "length-ignored": "You rank by the whole sentence's log probability. Every word lowers "
         "that, so a candidate can win by leaving words out. Divide by the number of predictions.",
         "end-marker-not-counted": "You divide by the number of words, but the log probability "
-        "includes EOS. A sentence of m words has m + 1 predictions.",
+        "includes EOS. A sentence of m words has m + 1 predictions. If you did add 1, check your "
+        "brackets: x / m + 1 divides first, and adds 1 afterwards.",
         "start-marker-counted": "You divide by m + 2. BOS is never predicted, so a sentence of "
         "m words has m + 1 predictions.",
         "markers-added": "You add markers before calling `log_probability`. It scores EOS "

@@ -34,7 +34,7 @@ CHECK = PublicCheck(
         Case(
             "shuffle_accuracy([alphabet], blind_but_for_rounding, rng, 4)",
             0.5,
-            "the scores differ by less than 1e-9, so every contest is a tie",
+            "the scores differ only as rounding might make them, so every contest is a tie",
             law="exact-ties",
         ),
         Case(
@@ -66,7 +66,7 @@ CHECK = PublicCheck(
         "ties-won": "A tie earns a whole point in your count, so a model that ignores word order "
         "would score 100%. Give it half.",
         "exact-ties": "You miss ties that differ by rounding. Adding the same floats in another "
-        "order can change the last digit, so allow 1e-9, and test for a tie before a win.",
+        "order can change the last digit, so use math.isclose, and test for a tie before a win.",
         "impossible-ties": "Two scores of −∞ are a tie, but their difference is nan, which fails "
         "every comparison. math.isclose handles them, and so does testing == first.",
         "wrong-total": "You divide by the wrong number. There are `shuffles` contests for each "
@@ -82,7 +82,7 @@ CHECK = PublicCheck(
         idea="Score the original once. Then, again and again, shuffle a copy, score that, and "
         "award 1, ½ or 0.",
         formula="accuracy = (wins + ties / 2) / (sentences × shuffles).\n"
-        "rng.sample(items, len(items)) is a shuffled copy. math.isclose takes an abs_tol, and "
+        "rng.sample(items, len(items)) is a shuffled copy. math.isclose allows for rounding, and "
         "counts −∞ as close to −∞.",
         outline="""
             1. Start with no points.

@@ -58,6 +58,7 @@ CHECK = PublicCheck(
             1.0,
             "a distribution sums to one over the vocabulary",
             law="does-not-sum-to-one",
+            always=True,
         ),
     ),
     mistakes={

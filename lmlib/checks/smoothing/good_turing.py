@@ -54,6 +54,8 @@ CHECK = PublicCheck(
         "n-grams above, and are shared among the N_c.",
         "not-scaled": "Step 3 is missing. Your counts add up to more than N, so as probabilities "
         "they would sum to more than 1.",
+        "factor-upside-down": "Your factor in step 3 is upside down, and moves the total further "
+        "from N. Multiply by N, the total that you want, and divide by the total that you have.",
         "unseen-left-out-of-scaling": "The unseen n-grams are left out of step 3. Their N₀ × c* "
         "is part of the total, and their c* is scaled like the rest.",
         "total-not-weighted": "Your total counts each c* once. There are N_c n-grams with that "
@@ -64,8 +66,8 @@ CHECK = PublicCheck(
     hints=Hints(
         idea="Make the table of the worked example in two passes: first every unscaled c*, then "
         "one factor for them all.",
-        formula="The factor is N / (N₀ × 0* + Σ N_c × c*), where 0* and c* are the unscaled "
-        "values, the sum is over the counts in `sizes`, and N = Σ c × N_c.",
+        formula="The factor is N / A. The real total N is Σ c × N_c. The adjusted total A is "
+        "Σ N_c × c*, with the c* of steps 1 and 2, over the counts in `sizes` and c = 0 too.",
         outline="""
             1. Start a new dict with the entry for 0, allowing for 1 to be absent from `sizes`.
             2. For each c in `sizes`, use the formula if c is within the limit and c + 1 is also

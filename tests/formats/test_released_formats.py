@@ -1,0 +1,65 @@
+"""What users stored, or wrote, against a release must keep working.
+
+The files under v1/ are as a release made them. Add to them; never change what is there.
+"""
+
+import ast
+import inspect
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import lmlib
+from autograder.course.folder import Course
+from autograder.editions.exercises import exercises_of
+from lmlib.locations import home
+from lmlib.notebooks.cells import grade_id
+from lmlib.notebooks.reading import editions, read_notebook
+from lmlib.scoreboard import store
+
+V1 = Path(__file__).parent / "v1"
+INTERFACE = json.loads((V1 / "interface.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("name", INTERFACE["notebooks"])
+def test_cell_ids_and_exercise_signatures_are_unchanged(name):
+    cells = list(filter(None, map(grade_id, read_notebook(editions()[name]).cells)))
+    assert cells == INTERFACE["notebooks"][name]["cells"]
+    for exercise in exercises_of(name):
+        definition = ast.parse(exercise.solution).body[0]
+        functions = [definition] if isinstance(definition, ast.FunctionDef) else definition.body
+        signatures = {
+            each.name: [argument.arg for argument in each.args.args]
+            for each in functions
+            if isinstance(each, ast.FunctionDef)
+        }
+        assert signatures == INTERFACE["notebooks"][name]["exercises"][exercise.id]
+
+
+@pytest.mark.parametrize("name", INTERFACE["library"])
+def test_library_calls_keep_their_arguments(name):
+    released = INTERFACE["library"][name]
+    current = list(inspect.signature(eval(name, {"lmlib": lmlib})).parameters)
+    assert current[: len(released)] == released
+
+
+def test_scoreboard_opens():
+    shutil.copy(V1 / "scoreboard.json", home())
+    stored = json.loads((V1 / "scoreboard.json").read_text())["entries"]
+    assert [(entry.name, entry.valid) for entry in store.load()] == [
+        (row["name"], row["valid"] or float("inf")) for row in stored
+    ]
+
+
+def test_course_folder_opens_and_its_saved_notebook_is_regraded(tmp_path, lmgrade, exported):
+    shutil.unpack_archive(V1 / "course.zip", tmp_path)
+    course = tmp_path / "course"
+    assert Course(course).kernel_seed("01_counting") == INTERFACE["kernel_seed"]
+    expected = {"skipped-one": (15, "graded"), "cut-short": ("", "review")}
+    assert exported(course) == expected
+    lmgrade("grade", course, "--force")
+    assert exported(course) == expected
+    saved = Course(course).submitted("01_counting", "skipped-one")
+    assert "Score: 15 / 18" in lmgrade("check", saved).output

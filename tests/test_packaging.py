@@ -45,6 +45,8 @@ def install(project, target):
     pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", site]
     subprocess.run([*pip, wheel], check=True, capture_output=True)
     environment = os.environ | {"PYTHONPATH": str(site), "JUPYTER_RUNTIME_DIR": str(target / "rt")}
+    # As with pipx, or a venv that was never activated.
+    environment["PATH"] = os.defpath
     where = [sys.executable, "-c", "import lmlib.locations as l; print(l.bundled('data'))"]
     found = subprocess.check_output(where, cwd=target, env=environment, text=True)
     assert Path(found.strip()).is_relative_to(site)

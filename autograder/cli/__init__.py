@@ -6,6 +6,7 @@ from autograder.cli.authoring import audit, build, run
 from autograder.cli.learning import check
 from autograder.cli.teaching import collect, demo, export, grade, init, release
 from lmlib.cli.group import FriendlyGroup
+from lmlib.locations import prefer_own_environment
 
 
 @click.group(
@@ -17,3 +18,4 @@ def lmgrade() -> None:
 
     A TA runs init, release, collect, grade and export, in that order; demo shows all five.
     """
+    prefer_own_environment()

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from lmlib.locations import prefer_own_environment
+
 DEFAULT_FOLDER = "lm-course"
 FIRST_CORPUS = "reuters"
 
@@ -29,6 +31,7 @@ def start(arguments: tuple[str, ...]) -> None:
     news = f"{len(copied)} files copied" if copied else "all were there already"
     click.echo(f"Your notebooks are in {folder.resolve()} ({news}). Ctrl-C stops JupyterLab.")
     command = lab_command(folder, arguments[named:])
+    prefer_own_environment()
     os.chdir(folder)
     if os.name == "nt":
         # Windows has no true exec: the prompt would come back while the server ran.
@@ -45,6 +48,7 @@ def check(notebook: Path) -> None:
     from lmlib.notebooks.checking import answer_errors, run_checks
     from lmlib.notebooks.reading import identify, read_notebook
 
+    prefer_own_environment()
     saved = read_notebook(notebook)
     _, exercises = identify(saved, notebook)
     checks = {exercise: f"import lmlib\nlmlib.check({exercise!r})" for exercise in exercises}

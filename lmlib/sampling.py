@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lmlib.errors import UserError
-from lmlib.model import LanguageModel
+from lmlib.model import Floats, LanguageModel
 from lmlib.words import EOS, Word
 
 
@@ -25,12 +25,21 @@ def sample(
     *,
     max_words: int = 60,
     seed: int | None = None,
+    temperature: float = 1.0,
+    top_k: int | None = None,
+    top_p: float = 1.0,
 ) -> list[Word]:
-    """The words that finish the sentence after `history`, without the end marker."""
+    """The words that finish the sentence after `history`, without the end marker.
+
+    A temperature below 1 favours likely words, and 0 always takes the likeliest. Only the `top_k`
+    likeliest are drawn from, and of those only the fewest that hold `top_p` of their probability.
+    """
+    if not (temperature >= 0 and 0 < top_p <= 1 and (top_k is None or top_k >= 1)):
+        raise UserError("Give a temperature of 0 or more, top-k from 1, and top-p above 0 up to 1.")
     rng = np.random.default_rng(seed)
     tokens = _as_words(history)
     for _ in range(max_words):
-        running_total = model.next_word(tokens).cumsum()
+        running_total = _sharpened(model.next_word(tokens), temperature, top_k, top_p).cumsum()
         if not running_total[-1] > 0:
             raise UserError(
                 f"The model gives every word probability 0 after {' '.join(tokens[-5:])!r}. "
@@ -41,6 +50,15 @@ def sample(
             break
         tokens.append(model.vocabulary.words[drawn])
     return tokens[len(history) :]
+
+
+def _sharpened(weights: Floats, temperature: float, top_k: int | None, top_p: float) -> Floats:
+    if (temperature, top_k, top_p) == (1, None, 1) or not weights.any():
+        return weights
+    ranked = np.argsort(-weights, kind="stable")[: top_k if temperature else 1]
+    shares = (weights[ranked] / weights[ranked[0]]) ** (1 / (temperature or 1))
+    shares[shares.cumsum() - shares >= top_p * shares.sum()] = 0
+    return np.bincount(ranked, shares, len(weights)).astype(np.float64)
 
 
 def _as_words(history: Sequence[Word]) -> list[Word]:

@@ -10,24 +10,34 @@ from autograder.editions.source import instructor_edition
 from autograder.editions.student import student_edition
 from lmlib.checks import fingerprints
 from lmlib.checks.cases import run_cases
+from lmlib.checks.spec import public_check
+from lmlib.checks.verdict import behave_alike
 from lmlib.locations import bundled
 
 
-def generated_files(name: str) -> dict[Path, str]:
-    """The student edition and each exercise's fingerprints, as they should be."""
-    notebook = nbformat.writes(student_edition(instructor_edition(name))) + "\n"
-    return {bundled("notebooks") / f"{name}.ipynb": notebook} | {
-        fingerprints.path_of(exercise.id): fingerprints.to_json(_fingerprints(exercise))
-        for exercise in exercises_of(name)
-    }
-
-
 def stale_files(name: str) -> dict[Path, str]:
-    return {
-        path: text
-        for path, text in generated_files(name).items()
-        if not path.exists() or path.read_text(encoding="utf-8") != text
-    }
+    """What the student edition and each exercise's fingerprints should be, where they are not."""
+    stale = {}
+    path = bundled("notebooks") / f"{name}.ipynb"
+    text = nbformat.writes(student_edition(instructor_edition(name))) + "\n"
+    if not path.exists() or path.read_text(encoding="utf-8") != text:
+        stale[path] = text
+    for exercise in exercises_of(name):
+        if not _are_stored(exercise.id, fresh := _fingerprints(exercise)):
+            stale[fingerprints.path_of(exercise.id)] = fingerprints.to_json(fresh)
+    return stale
+
+
+def _are_stored(exercise: str, fresh: list[fingerprints.Fingerprint]) -> bool:
+    """Compared as values, since a float's last digits differ from machine to machine."""
+    if not fingerprints.path_of(exercise).exists():
+        return False
+    stored = fingerprints.load(exercise)
+    return len(stored) == len(fresh) and all(
+        old.mistake == new.mistake
+        and behave_alike(public_check(exercise), old.outputs, new.outputs)
+        for old, new in zip(stored, fresh, strict=True)
+    )
 
 
 def _fingerprints(exercise: Exercise) -> list[fingerprints.Fingerprint]:

@@ -52,7 +52,7 @@ def score(exercise: str, answer: Answer | None, seed: str) -> Score:
         changed_argument |= any(each.changed_argument for each in attempts)
         remarks.append(f"{PASS if passed else FAIL} {part.title}")
     share = earned / sum(part.weight for part in parts)
-    if changed_argument:
+    if changed_argument and not public_check(exercise).in_place:
         share *= SHARE_KEPT_IF_ARGUMENT_CHANGED
         remarks.append(f"{FAIL} changes an argument, which halves the score")
     return Score(share, remarks)

@@ -1,27 +1,21 @@
 """Run a learner's code under watch: for time, output, changed arguments and forbidden calls."""
 
-import ctypes
 import inspect
 import io
-import pkgutil
 import sys
-import threading
 import traceback
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from types import FrameType
 from typing import Any, NamedTuple
 
+from lmlib.checks.calls import is_among, recording
+from lmlib.checks.time_limit import TooSlow, time_limit
 from lmlib.checks.values import plain
 
 Answer = Callable[..., Any]
 KEPT_CHARACTERS = 600
-
-
-class TooSlow(BaseException):
-    """Not an Exception, so that a learner's `except Exception` lets it through."""
 
 
 class Change(NamedTuple):
@@ -61,8 +55,9 @@ def attempt(
             redirect_stdout(output),
             redirect_stderr(output),
             warnings.catch_warnings(action="default"),
-            _time_limit(seconds),
-            _recording_calls(called if forbidden else None),
+            _torch_defaults(),
+            time_limit(seconds),
+            recording(called, forbidden),
         ):
             result.value = plain(trial(watched))
     except (Exception, SystemExit, TooSlow) as error:
@@ -72,7 +67,7 @@ def attempt(
     for place, argument, before in arguments.values():
         if (after := _snapshot(argument)) != before:
             result.changed_argument = Change(_parameter(answer, place), before, after)
-    result.forbidden_call = next((name for name in forbidden if _among(name, called)), "")
+    result.forbidden_call = next((name for name in forbidden if is_among(name, called)), "")
     return result
 
 
@@ -84,47 +79,18 @@ class _Head(io.StringIO):
         return len(text)
 
 
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    # Signals would be simpler, but Windows has no alarm.
-    learner = ctypes.c_ulong(threading.get_ident())
-    timer = threading.Timer(
-        seconds, ctypes.pythonapi.PyThreadState_SetAsyncExc, (learner, ctypes.py_object(TooSlow))
-    )
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
-        timer.join()
+def _torch_defaults() -> AbstractContextManager[None]:
+    if "torch" not in sys.modules:
+        return nullcontext()
+    from lmlib.checks.tensors import default_state
+
+    return default_state()
 
 
-@contextmanager
-def _recording_calls(called: set[str] | None) -> Iterator[None]:
-    """Watching calls, not reading source, sees through aliases and ignores comments."""
-    if called is None:
-        yield
-        return
+class _Text(str):
+    """An array's values as text, in which NaN equals itself, and which is shown with no quotes."""
 
-    def record(frame: FrameType, event: str, argument: object) -> None:
-        if event == "call" and frame.f_code.co_name != "<module>":
-            called.add(f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}.")
-
-    previous = sys.getprofile()
-    sys.setprofile(record)
-    try:
-        yield
-    finally:
-        sys.setprofile(previous)
-
-
-def _among(name: str, called: set[str]) -> bool:
-    package = name.partition(".")[0]
-    if not any(call.startswith(f"{package}.") for call in called):
-        return False
-    target = pkgutil.resolve_name(name)
-    home = name if inspect.ismodule(target) else f"{target.__module__}.{target.__qualname__}"
-    return any(call.startswith(f"{home}.") for call in called)
+    __repr__ = str.__str__
 
 
 def _snapshot(value: Any) -> Any:
@@ -136,7 +102,9 @@ def _snapshot(value: Any) -> Any:
         return items if isinstance(value, list) else tuple(items)
     if isinstance(value, set):
         return frozenset(value)
-    return repr(value.tolist()) if hasattr(value, "tolist") else value
+    if hasattr(value, "tolist") and not getattr(value, "is_meta", False):
+        return _Text(value.tolist())
+    return id(value) if hasattr(value, "tolist") else value
 
 
 def _parameter(answer: Answer, place: int | str) -> str:
@@ -148,7 +116,8 @@ def _parameter(answer: Answer, place: int | str) -> str:
 
 def _line_in(answer: Answer, error: BaseException) -> str:
     """The last line of the learner's own cell that ran."""
-    code = getattr(inspect.unwrap(answer), "__code__", None)
+    functions = vars(answer).values() if isinstance(answer, type) else [inspect.unwrap(answer)]
+    code = next((each.__code__ for each in functions if hasattr(each, "__code__")), None)
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if code and frame.filename == code.co_filename]
     return (own[-1].line or "") if own else ""

@@ -8,8 +8,9 @@ from random import Random
 from textwrap import dedent
 from typing import Any
 
-from lmlib.checks.attempt import Answer, Attempt, TooSlow, attempt
+from lmlib.checks.attempt import Answer, Attempt, attempt
 from lmlib.checks.spec import Case, PublicCheck, public_check
+from lmlib.checks.time_limit import TooSlow
 from lmlib.words import BOS, EOS, UNK
 
 SECONDS_PER_CASE = 3.0
@@ -29,6 +30,8 @@ def run_cases(exercise: str, answer: Answer) -> list[Attempt]:
     attempts = []
     for case in check.cases:
         attempts.append(attempt(partial(evaluate, case), answer, SECONDS_PER_CASE, check.forbidden))
+        if check.in_place:
+            attempts[-1].changed_argument = None
         if isinstance(attempts[-1].error, TooSlow):
             break
     return attempts

@@ -2,9 +2,10 @@
 
 from textwrap import dedent, fill, indent, shorten
 
-from lmlib.checks.attempt import Attempt, TooSlow
+from lmlib.checks.attempt import Attempt
 from lmlib.checks.cases import given_for
 from lmlib.checks.spec import Case, Hints, public_check
+from lmlib.checks.time_limit import TooSlow
 from lmlib.checks.values import difference, plain, show
 from lmlib.checks.verdict import Verdict
 

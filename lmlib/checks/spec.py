@@ -47,6 +47,8 @@ class PublicCheck:
     """Names that cases use whose source would not help the learner."""
     forbidden: tuple[str, ...] = ()
     """Dotted names of the functions, classes or modules that would do the exercise."""
+    in_place: bool = False
+    """Whether the exercise is to change an argument, as a step of gradient descent does."""
 
 
 def exercise_files(package: str = PACKAGE) -> dict[str, Path]:

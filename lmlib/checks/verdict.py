@@ -5,11 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from lmlib.checks import fingerprints
-from lmlib.checks.attempt import Answer, Attempt, TooSlow
+from lmlib.checks.attempt import Answer, Attempt
 from lmlib.checks.cases import run_cases
 from lmlib.checks.fingerprints import Raised, output_of
 from lmlib.checks.spec import Case, PublicCheck, public_check
+from lmlib.checks.time_limit import TooSlow
 from lmlib.checks.values import difference, plain
+
+# A wider tolerance than this allows for random draws, where a near match means little.
+ROUNDING = 1e-3
 
 # Mistakes that any exercise can have. A check may word one of them in its own way.
 COMMON_MISTAKES = {
@@ -75,9 +79,7 @@ def _diagnose(
         if attempts[number].changed_argument:
             return "changes-argument", number, True
     for each in known:
-        if len(each.outputs) == len(outputs) and all(
-            map(_agree, check.cases, each.outputs, outputs)
-        ):
+        if behave_alike(check, each.outputs, outputs):
             return each.mistake, failed[0], True
     resemblances: dict[str, list[int]] = {}
     for number in failed:
@@ -107,12 +109,16 @@ def _diagnose(
     return "", first, False
 
 
+def behave_alike(check: PublicCheck, first: list[Any], second: list[Any]) -> bool:
+    return len(first) == len(second) and all(map(_agree, check.cases, first, second))
+
+
 def _agree(case: Case, expected: Any, got: Any) -> bool:
     return difference(expected, got, case.within) is None
 
 
 def _distinctive(case: Case, output: Any) -> bool:
     """Many unrelated faults crash, or give 0, 1 or nothing, so those alone name no mistake."""
-    if case.within or isinstance(output, Raised) or not output:
+    if case.within > ROUNDING or isinstance(output, Raised) or not output:
         return False
     return not isinstance(output, int | float) or (math.isfinite(output) and output != 1)

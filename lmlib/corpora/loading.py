@@ -19,10 +19,11 @@ def corpus(name: str) -> Corpus:
     return _generated(name) if current_profile() == "tiny" else _real(name, home())
 
 
-def prepare(*names: str) -> None:
+def prepare(*names: str, neural: bool = False) -> None:
     """Fetch what is missing, and say which profile and device the notebook runs on.
 
-    If a corpus cannot be fetched, switch this process to the tiny profile and say so.
+    Only a `neural` notebook can use a GPU. If a corpus cannot be fetched, switch this process to
+    the tiny profile and say so.
     """
     for name in names:
         entry(name)
@@ -35,12 +36,18 @@ def prepare(*names: str) -> None:
             print(f"{error.cause}, so this notebook has switched to the tiny profile.")
             command = " ".join(["lmkit data fetch", *names])
             cure = f"For the real text, run `{command}` when online, and restart the kernel."
-    status = f"Profile: {current_profile()}. Device: CPU."
+    status = f"Profile: {current_profile()}. Device: {_device() if neural else 'CPU'}."
     if current_profile() == "tiny":
         print(f"{status} The text is generated, so figures will differ from the prose. {cure}")
     else:
         sizes = [f"{name} ({corpus(name).all.word_count:,} words)" for name in names]
         print(f"{status} Text: {', '.join(sizes)}." if names else status)
+
+
+def _device() -> str:
+    from lmlib.neural.devices import choose_device, describe
+
+    return describe(choose_device())
 
 
 @cache

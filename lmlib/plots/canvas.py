@@ -33,6 +33,7 @@ STYLE: Any = {
     # Labels are often words of a corpus, where $ is only money.
     "text.parse_math": False,
 }
+_handles: list[Any] = []
 
 
 @contextmanager
@@ -40,6 +41,7 @@ def chart(title: str, alt: str, height: float = 3.6) -> Iterator[Axes]:
     """Yield axes to draw on, then show them under a title that states the finding."""
     from IPython.display import display
 
+    show = _handles[-1].update if _handles else display
     with matplotlib.rc_context(STYLE):
         figure = Figure(figsize=(WIDTH_INCHES, height), layout="constrained", facecolor="white")
         yield figure.subplots()
@@ -53,11 +55,21 @@ def chart(title: str, alt: str, height: float = 3.6) -> Iterator[Axes]:
     description, width = f"{title}. {alt}", round(WIDTH_INCHES * SCREEN_DPI)
     # JupyterLab gives a plain image output no alternative text, so it gets HTML as well.
     html = f'<img src="data:image/png;base64,{data}" width="{width}" alt="{escape(description)}">'
-    display(
+    show(
         {"text/html": html, "image/png": data, "text/plain": description},
         metadata={"image/png": {"width": width, "alt": description}},
         raw=True,
     )
+
+
+@contextmanager
+def redrawing(handle: Any) -> Iterator[None]:
+    """Charts drawn inside replace the output that an IPython display handle points to."""
+    _handles.append(handle)
+    try:
+        yield
+    finally:
+        _handles.pop()
 
 
 def label_log_axis(axis: Axis) -> None:

@@ -25,6 +25,8 @@ def add(
     admit(name, model, brown)
     if parameters is None and isinstance(own := getattr(model, "parameters", None), int):
         parameters = own
+    if seconds is None:
+        seconds = getattr(model, "seconds", None)
     entry = store.Entry(
         name=name,
         data=brown.checksum,

@@ -1,0 +1,90 @@
+"""What checks of torch code share. None of it depends on a seed or on a layer's name."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
+from torch.utils._pytree import tree_leaves, tree_map
+
+Module = TypeVar("Module", bound=nn.Module)
+FLOAT32 = 1e-4
+"""The `within` for values that were worked out in 32-bit floats."""
+
+
+@contextmanager
+def default_state() -> Iterator[None]:
+    """torch as it starts, whatever a learner's cells have set; and their settings back after."""
+    dtype, device = torch.get_default_dtype(), torch.get_default_device()
+    torch.set_default_dtype(torch.float32)
+    torch.set_default_device(None)
+    try:
+        with torch.random.fork_rng(devices=[]), torch.inference_mode(False), torch.enable_grad():
+            torch.default_generator.manual_seed(0)
+            yield
+    finally:
+        torch.set_default_dtype(dtype)
+        torch.set_default_device(None if device.type == "cpu" else device)
+
+
+def fixed(*shape: int, salt: int = 0) -> Tensor:
+    """Numbers from −0.9 to 0.9, none of them 0, that depend only on the shape and the salt.
+
+    A matrix and its transpose get the same numbers, so a weight may be stored either way round.
+    """
+    order = sorted(range(len(shape)), key=lambda axis: shape[axis])
+    sizes = [shape[axis] for axis in order]
+    # RandomState's stream, unlike Generator's, is promised never to change.
+    draws = np.random.RandomState([salt, *sizes]).randint(-9, 9, sizes)
+    values = torch.tensor((draws + (draws >= 0)) / 10, dtype=torch.float32)
+    return values.permute(*np.argsort(order).tolist()).contiguous()
+
+
+@torch.no_grad()
+def with_fixed_weights(module: Module, salt: int = 0) -> Module:
+    """Set each parameter to `fixed(*its shape)`. Make every axis a different size."""
+    for parameter in module.parameters():
+        parameter.copy_(fixed(*parameter.shape, salt=salt))
+    return module
+
+
+def follows_device(function: Callable[..., Any], *arguments: Any) -> bool:
+    """Whether the function, or module, would work with its inputs on a GPU.
+
+    They are moved to "meta", a device that every machine has and that holds shapes but no values.
+    So code that reads a value, with `.item()` or an `if`, is followed only as far as that.
+    """
+
+    def moved(value: Any) -> Any:
+        if isinstance(value, nn.Module):
+            return deepcopy(value).to("meta")
+        return value.to("meta") if isinstance(value, Tensor) else value
+
+    watch = _OneDevice()
+    try:
+        function, arguments = moved(function), tree_map(moved, arguments)
+        with watch:
+            result = function(*arguments)
+    except Exception:
+        return not watch.mixed
+    tensors = [leaf for leaf in tree_leaves(result) if isinstance(leaf, Tensor)]
+    return not watch.mixed and all(tensor.is_meta for tensor in tensors)
+
+
+class _OneDevice(TorchFunctionMode):
+    """Notes an operation that a GPU would refuse: meta itself lets some of them through."""
+
+    mixed = False
+    # These take tensors from another device on purpose.
+    MOVES = ("to", "type_as", "copy_", "__getitem__", "__setitem__", "new_tensor", "expand_as")
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        tensors = [leaf for leaf in tree_leaves((args, kwargs)) if isinstance(leaf, Tensor)]
+        devices = {tensor.device.type for tensor in tensors if tensor.ndim or tensor.is_meta}
+        if len(devices) > 1 and getattr(func, "__name__", "") not in self.MOVES:
+            self.mixed = True
+        return func(*args, **kwargs or {})

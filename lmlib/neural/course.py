@@ -1,0 +1,104 @@
+"""Training as a notebook does it: cached in the kit's home folder, with a bar and a live curve."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+from lmlib.errors import UserError
+from lmlib.locations import home
+from lmlib.model import Scope
+from lmlib.neural.checkpoints import Module, built, train_into
+from lmlib.neural.devices import choose_device
+from lmlib.neural.network import Network, NeuralModel
+from lmlib.neural.presets import Preset, preset
+from lmlib.neural.progress import Monitor, Run
+from lmlib.neural.recipe import Recipe
+from lmlib.neural.run_folder import RunFolder, behaviour_of
+from lmlib.neural.tasks import LanguageTask, Task
+from lmlib.neural.tokens import Data
+from lmlib.neural.trainer import fit
+
+
+def train(
+    name: str, build: Callable[[], Module], task: Task, recipe: Recipe, *, curve: bool = True
+) -> tuple[Module, Run]:
+    """Build a module and train it; or load it, if the same code has had the same training.
+
+    An interrupted run resumes. The module comes back on the CPU, in evaluation mode, with the
+    weights that did best on validation. With `curve=False` the live curve goes when the run ends.
+    """
+    if not callable(build) or (hasattr(build, "forward") and not isinstance(build, type)):
+        raise UserError(
+            "`build` must make the module, so that it can be seeded: lambda: MyModel(…)."
+        )
+    module = built(build, recipe.seed)
+    shapes = [list(each.shape) for each in module.parameters()]
+    settings = {
+        "layers": repr(module),
+        "shapes": shapes,
+        "recipe": asdict(recipe),
+        "data": task.identity,
+    }
+    folder, behaviour = RunFolder(_cached(name, settings)), behaviour_of(module, task, recipe)
+    if not folder.holds(settings, behaviour):
+        folder.start(settings, behaviour)
+    monitor, cached = _monitor(name, curve), folder.finished_run()
+    run = fit(module, task, recipe, folder, choose_device(), monitor)
+    monitor.say(_summary(name, run, bool(cached), isinstance(task, LanguageTask)))
+    return module.cpu(), run
+
+
+def train_language_model(
+    name: str,
+    build: Callable[[], Network],
+    data: Data,
+    recipe: Recipe,
+    *,
+    scope: Scope = "sentence",
+    curve: bool = True,
+) -> NeuralModel:
+    """`train` for a Network: on length-bucketed sentences, or with scope="document" on a stream."""
+    network, run = train(name, build, LanguageTask(data, scope), recipe, curve=curve)
+    return NeuralModel(network, data.vocabulary, scope, data.unit, run)
+
+
+def train_preset(
+    chosen: str | Preset, data: Data, *, name: str = "", curve: bool = True
+) -> NeuralModel:
+    """One of the library's models: a Preset, or a kind at its size for the cpu or tiny profile."""
+    if isinstance(chosen, str):
+        from lmlib.corpora import current_profile
+
+        tiny = current_profile() == "tiny"
+        chosen = preset(chosen, "tiny") if tiny else preset(chosen).fitted_to(data)
+    name = name or f"the library's {chosen.architecture.kind} model"
+    path = _cached(chosen.architecture.kind, [asdict(chosen), data.checksum])
+    cached = (path / "run.json").exists() and RunFolder(path).finished_run()
+    monitor = _monitor(name, curve)
+    model = train_into(path, chosen, data, choose_device(), monitor)
+    monitor.say(_summary(name, model.run, bool(cached), language=True))
+    model.network.cpu()
+    return model
+
+
+def _cached(name: str, settings: object) -> Path:
+    digest = hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:12]
+    return home() / "models" / f"{re.sub(r'[^a-z0-9]+', '-', name.lower())[:40]}-{digest}"
+
+
+def _monitor(name: str, curve: bool) -> Monitor:
+    from lmlib.neural.monitors import monitor_for
+
+    return monitor_for(name, curve)
+
+
+def _summary(name: str, run: Run, cached: bool, language: bool) -> str:
+    best = run.best
+    result = (
+        f"perplexity {best.valid_perplexity:.1f}" if language else f"loss {best.valid_loss:.3f}"
+    )
+    how = "loaded from an earlier run of" if cached else "trained in"
+    return f"{name}: {how} {run.seconds:.0f} s on the {run.device}. Validation {result}."

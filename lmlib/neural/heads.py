@@ -1,0 +1,94 @@
+"""Output layers: from hidden vectors to log probabilities.
+
+A head is a module with two methods, both taking hidden vectors as [N, size]:
+`forward(hidden, targets)` gives each target's log probability, as [N], and
+`distribution(hidden)` gives every word's, as [N, V].
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import torch
+from numpy.typing import ArrayLike
+from torch import Tensor, nn
+from torch.nn import functional
+
+CUTOFFS = (300, 900, 2000, 4000, 7500, 13000, 22000, 40000)
+
+
+class Scores(nn.Module):
+    """The head for a body that already returns a score for every word."""
+
+    def forward(self, hidden: Tensor, targets: Tensor) -> Tensor:
+        return -functional.cross_entropy(hidden, targets, reduction="none")
+
+    def distribution(self, hidden: Tensor) -> Tensor:
+        return hidden.log_softmax(-1)
+
+
+class AdaptiveSoftmax(nn.Module):
+    """Common words are scored directly. A rare word's band is scored, then the word within it.
+
+    Ids must be in order of falling frequency, as a Vocabulary's are. The biases start at the
+    unigram model, from `counts`. `tied` is an embedding whose rows are the output weights too.
+    """
+
+    def __init__(
+        self,
+        size: int,
+        counts: ArrayLike,
+        tied: nn.Embedding | None = None,
+        cutoffs: Sequence[int] = CUTOFFS,
+    ) -> None:
+        super().__init__()
+        frequencies = torch.as_tensor(counts, dtype=torch.float32) + 0.5
+        words = len(frequencies)
+        # A last band of a few words would cost more in overhead than it saved.
+        self.edges = [0, *(cutoff for cutoff in cutoffs if 1.2 * cutoff < words), words]
+        totals = [frequencies[low:high].sum() for low, high in pairwise(self.edges[1:])]
+        self.weight = nn.Parameter(0.02 * torch.randn(words, size)) if tied is None else tied.weight
+        self.bias = nn.Parameter(frequencies.log())
+        self.band_weight = nn.Parameter(torch.zeros(len(totals), size))
+        self.band_bias = nn.Parameter(torch.tensor(totals).log())
+
+    def _layers(self) -> list[tuple[Tensor, Tensor]]:
+        """The first scores common words and bands; each later one scores the words of a band."""
+        sizes = [high - low for low, high in pairwise(self.edges)]
+        # One split, not a slice per band: each slice's gradient would be a whole matrix.
+        *weights, _ = torch.split(self.weight, [*sizes, len(self.weight) - self.edges[-1]])
+        (common, common_bias), *bands = zip(weights, torch.split(self.bias, sizes), strict=True)
+        first = torch.cat([common, self.band_weight]), torch.cat([common_bias, self.band_bias])
+        return [first, *bands]
+
+    def forward(self, hidden: Tensor, targets: Tensor) -> Tensor:
+        first, *bands = self._layers()
+        band = torch.bucketize(targets, targets.new_tensor(self.edges[1:]), right=True)
+        outcomes = torch.where(band == 0, targets, self.edges[1] + band - 1)
+        losses = _losses(hidden, first, outcomes)
+        for number, layer in enumerate(bands, start=1):
+            rows = torch.nonzero(band == number)[:, 0]
+            within = _losses(
+                hidden.index_select(0, rows), layer, targets[rows] - self.edges[number]
+            )
+            losses = losses.index_add(0, rows, within)
+        return -losses
+
+    def distribution(self, hidden: Tensor) -> Tensor:
+        first, *bands = (
+            functional.linear(hidden, *layer).log_softmax(-1) for layer in self._layers()
+        )
+        common = self.edges[1]
+        rare = (first[:, common + number, None] + band for number, band in enumerate(bands))
+        return torch.cat([first[:, :common], *rare], dim=-1)
+
+
+class FullSoftmax(AdaptiveSoftmax):
+    """One softmax over the whole vocabulary."""
+
+    def __init__(self, size: int, counts: ArrayLike, tied: nn.Embedding | None = None) -> None:
+        super().__init__(size, counts, tied, cutoffs=())
+
+
+def _losses(hidden: Tensor, layer: tuple[Tensor, Tensor], outcomes: Tensor) -> Tensor:
+    scores = functional.linear(hidden, *layer).float()
+    return functional.cross_entropy(scores, outcomes, reduction="none")

@@ -1,0 +1,98 @@
+"""One update of the weights.
+
+It calls torch's functional optimisers. The classes import torch's compiler, which takes longer
+than many of the course's training runs, and their state does not fit in a safetensors file.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.optim.adagrad import adagrad
+from torch.optim.adamw import adamw
+
+from lmlib.neural.recipe import Recipe
+
+BETAS = (0.9, 0.99)
+
+
+class Optimiser:
+    def __init__(self, module: nn.Module, recipe: Recipe) -> None:
+        self.recipe = recipe
+        self.weights = {n: p for n, p in module.named_parameters() if p.requires_grad}
+        self.state: dict[str, Tensor] = {}
+        for name, weight in self.weights.items():
+            self.state[f"squares/{name}"] = torch.zeros_like(weight)
+            # Fused kernels count steps on the device, and the others on the CPU.
+            counted_on = weight.device if self._fused(weight) else "cpu"
+            self.state[f"steps/{name}"] = torch.zeros((), dtype=torch.float32, device=counted_on)
+            if recipe.optimiser == "adamw":
+                self.state[f"means/{name}"] = torch.zeros_like(weight)
+
+    def _fused(self, weight: Tensor) -> bool:
+        return self.recipe.optimiser == "adamw" and weight.device.type in ("cpu", "cuda")
+
+    @torch.no_grad()
+    def step(self, rate: float) -> None:
+        gradients = {name: p.grad for name, p in self.weights.items() if p.grad is not None}
+        if self.recipe.optimiser == "adagrad":
+            self._adagrad(gradients, rate)
+        else:
+            gradients = {name: each.to_dense().contiguous() for name, each in gradients.items()}
+            excess = self._excess(list(gradients.values()))
+            # Biases and gains are few, and decay would only pull them off their best values.
+            for decay, matrices in ((self.recipe.weight_decay, True), (0.0, False)):
+                chosen = {n: g for n, g in gradients.items() if (g.ndim > 1) == matrices}
+                if chosen:
+                    self._adamw(chosen, rate, decay, excess)
+        for weight in self.weights.values():
+            weight.grad = None
+
+    def _excess(self, gradients: list[Tensor]) -> float:
+        """How many times too long the whole gradient is; at least 1."""
+        if self.recipe.clip is None:
+            return 1.0
+        return max(1.0, float(nn.utils.get_total_norm(gradients)) / self.recipe.clip)
+
+    def _adamw(
+        self, gradients: dict[str, Tensor], rate: float, decay: float, excess: float
+    ) -> None:
+        weights: list[Tensor] = [self.weights[name] for name in gradients]
+        means, squares, steps = (
+            self._kept(kind, gradients) for kind in ("means", "squares", "steps")
+        )
+        clipped = [each / excess if excess > 1 else each for each in gradients.values()]
+        adamw(
+            weights,
+            clipped,
+            means,
+            squares,
+            [],
+            steps,
+            fused=self._fused(weights[0]),
+            amsgrad=False,
+            beta1=BETAS[0],
+            beta2=BETAS[1],
+            lr=rate,
+            weight_decay=decay,
+            eps=1e-8,
+            maximize=False,
+        )
+
+    def _adagrad(self, gradients: dict[str, Tensor], rate: float) -> None:
+        """Each weight moves by at most the learning rate, so there is nothing to clip."""
+        with torch.sparse.check_sparse_tensor_invariants(False):  # type: ignore[no-untyped-call]
+            adagrad(
+                [self.weights[name] for name in gradients],
+                list(gradients.values()),
+                self._kept("squares", gradients),
+                self._kept("steps", gradients),
+                has_sparse_grad=True,
+                foreach=False,
+                lr=rate,
+                weight_decay=0,
+                lr_decay=0,
+                eps=1e-10,
+                maximize=False,
+            )
+
+    def _kept(self, kind: str, names: dict[str, Tensor]) -> list[Tensor]:
+        return [self.state[f"{kind}/{name}"] for name in names]

@@ -1,0 +1,127 @@
+"""Text as arrays of ids: all that training needs of a corpus."""
+
+import hashlib
+import json
+import zipfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lmlib.atomic import replacing
+from lmlib.errors import UserError
+from lmlib.model import predicted_words
+from lmlib.vocabulary import EOS_ID, Vocabulary
+from lmlib.words import Document
+
+if TYPE_CHECKING:
+    from lmlib.corpora import Corpus
+
+FORMAT_VERSION = 1
+PARTS = ("train", "valid", "test")
+Ids = NDArray[np.int32]
+Places = NDArray[np.int64]
+Unit = Literal["words", "pretokenized", "characters"]
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Every word and EOS of some documents, end to end, with no BOS."""
+
+    ids: Ids
+    document_ends: Places
+
+    @classmethod
+    def encode(cls, documents: Iterable[Document], vocabulary: Vocabulary) -> Self:
+        arrays = [vocabulary.ids(predicted_words([document])) for document in documents]
+        ends = np.cumsum([len(each) for each in arrays if len(each)], dtype=np.int64)
+        return cls(np.concatenate([np.zeros(0, np.int32), *arrays]), ends)
+
+    @property
+    def sentence_ends(self) -> Places:
+        return np.flatnonzero(self.ids == EOS_ID) + 1
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    vocabulary: Vocabulary
+    train: Tokens
+    valid: Tokens
+    test: Tokens
+    unit: Unit = "words"
+    """How the text was cut into tokens, so that later text can be cut the same way."""
+
+    @classmethod
+    def from_documents(
+        cls,
+        vocabulary: Vocabulary,
+        train: Iterable[Document],
+        valid: Iterable[Document],
+        test: Iterable[Document] = (),
+        unit: Unit = "words",
+    ) -> Self:
+        first, second, third = (Tokens.encode(part, vocabulary) for part in (train, valid, test))
+        if not len(first) or not len(second):
+            raise UserError(
+                "The training or validation text is empty. Give each a sentence or more."
+            )
+        return cls(vocabulary, first, second, third, unit)
+
+    @property
+    def bos(self) -> int:
+        return len(self.vocabulary)
+
+    @cached_property
+    def counts(self) -> Places:
+        """How often each word of the vocabulary is predicted in training."""
+        return np.bincount(self.train.ids, minlength=len(self.vocabulary))
+
+    @cached_property
+    def checksum(self) -> str:
+        digest = hashlib.sha256(json.dumps([self.unit, self.vocabulary.words]).encode())
+        for part in (self.train, self.valid):
+            digest.update(part.ids.tobytes() + part.document_ends.tobytes())
+        return digest.hexdigest()[:16]
+
+    def save(self, path: Path) -> None:
+        header = {"format": FORMAT_VERSION, "unit": self.unit, "words": self.vocabulary.words}
+        arrays = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
+        for name in PARTS:
+            arrays |= {f"{name}_{key}": value for key, value in vars(getattr(self, name)).items()}
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            np.savez_compressed(file, allow_pickle=False, **arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            with np.load(path, allow_pickle=False) as arrays:
+                header = json.loads(arrays["header"].tobytes())
+                if header["format"] > FORMAT_VERSION:
+                    raise UserError(f"{path} was written by a newer lmlib. Upgrade the kit.")
+                train, valid, test = (
+                    Tokens(arrays[f"{name}_ids"], arrays[f"{name}_document_ends"]) for name in PARTS
+                )
+                return cls(Vocabulary(header["words"]), train, valid, test, header["unit"])
+        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
+            raise UserError(
+                f"{path} is not a file of token arrays. Make one with `lmkit pack`."
+            ) from None
+
+
+def data(name: str) -> Data:
+    """A catalogue corpus as ids, on the current profile."""
+    from lmlib.corpora import corpus
+
+    return _encoded(corpus(name))
+
+
+@cache
+def _encoded(corpus: "Corpus") -> Data:
+    return Data.from_documents(corpus.vocabulary, corpus.train, corpus.valid, corpus.test)

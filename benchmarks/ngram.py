@@ -11,48 +11,24 @@ import os
 import platform
 import re
 import shutil
-import subprocess
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import click
+from measuring import LMKIT, Cost, Target, judge, measure
 
 ORDER = "5"
 COPIES = 10
-LMKIT = shutil.which("lmkit", path=Path(sys.executable).parent) or "lmkit"
-
-
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    mebibytes: float
 
 
 class Run(NamedTuple):
     cost: Cost
     perplexity: float
     ngrams: int
-
-
-def measure(*command: str | Path, stdin: Path | None = None) -> tuple[Cost, str]:
-    """Run one process to its end. Return what it cost and what it printed."""
-    with (stdin or Path(os.devnull)).open("rb") as source, TemporaryFile("w+") as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdin=source, stdout=output, stderr=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        printed = output.read()
-    if process.returncode:
-        raise click.ClickException(f"{command[0]} failed:\n{printed}")
-    mebibytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, mebibytes), printed
 
 
 def run_lmkit(folder: Path, *options: str | Path) -> Run:
@@ -140,10 +116,7 @@ def report(runs: dict[str, Run], rounds: int) -> bool:
         (f"growth in time for {COPIES} × the text", large.cost.seconds / plain.cost.seconds, 12),
         ("growth in memory", large.cost.mebibytes / plain.cost.mebibytes, 10),
     ]
-    print("\n| measure | result | at most | met |\n| --- | ---: | ---: | --- |")
-    for name, value, limit in targets:
-        print(f"| {name} | {value:.3g} | {limit} | {'yes' if value <= limit else 'NO'} |")
-    return all(value <= limit for _, value, limit in targets)
+    return judge([Target(*each) for each in targets])
 
 
 @click.command(help=__doc__)

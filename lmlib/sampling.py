@@ -28,18 +28,22 @@ def sample(
     temperature: float = 1.0,
     top_k: int | None = None,
     top_p: float = 1.0,
+    avoid: Sequence[Word] = (),
 ) -> list[Word]:
     """The words that finish the sentence after `history`, without the end marker.
 
     A temperature below 1 favours likely words, and 0 always takes the likeliest. Only the `top_k`
     likeliest are drawn from, and of those only the fewest that hold `top_p` of their probability.
+    The words in `avoid` are never drawn.
     """
     if not (temperature >= 0 and 0 < top_p <= 1 and (top_k is None or top_k >= 1)):
         raise UserError("Give a temperature of 0 or more, top-k from 1, and top-p above 0 up to 1.")
     rng = np.random.default_rng(seed)
     tokens = _as_words(history)
     for _ in range(max_words):
-        running_total = _sharpened(model.next_word(tokens), temperature, top_k, top_p).cumsum()
+        weights = model.next_word(tokens).copy()
+        weights[model.vocabulary.ids(avoid)] = 0
+        running_total = _sharpened(weights, temperature, top_k, top_p).cumsum()
         if not running_total[-1] > 0:
             raise UserError(
                 f"The model gives every word probability 0 after {' '.join(tokens[-5:])!r}. "

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -71,7 +71,35 @@ def read_sentences(
         empty = empty and not sentences
         yield from sentences
     if empty:
-        raise UserError(f"{path} is empty. Give a text file with at least one sentence in it.")
+        raise _empty(path)
+
+
+def read_characters(path: Path, *, encoding: str = "utf-8") -> Iterator[list[Word]]:
+    """The characters of each line that is not blank, with their case and indentation."""
+    lines = (line for _, block in _blocks(path, encoding) for line in block if line.strip())
+    if (first := next(lines, None)) is None:
+        raise _empty(path)
+    for line in chain([first], lines):
+        yield split_line(line.rstrip(), "characters")
+
+
+def split_line(line: str, unit: str = "words") -> list[Word]:
+    """The tokens of some text, for a model of "words", "pretokenized" words or "characters"."""
+    if unit == "characters":
+        return list(unicodedata.normalize("NFC", line))
+    return line.split() if unit == "pretokenized" else tokenize(line)
+
+
+def detokenize(tokens: Iterable[Word], unit: str = "words") -> str:
+    """Tokens as text to read: words have spaces between them, but none before a comma or stop."""
+    if unit == "characters":
+        return "".join(tokens)
+    text = " ".join(tokens)
+    return text if unit == "pretokenized" else re.sub(r" (?=[.,;:!?)\]])|(?<=[(\[]) ", "", text)
+
+
+def _empty(path: Path) -> UserError:
+    return UserError(f"{path} is empty. Give a text file with at least one sentence in it.")
 
 
 def _open(path: Path, encoding: str) -> TextIO:

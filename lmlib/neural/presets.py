@@ -71,7 +71,10 @@ _CPU = {
     "rnn": Preset(
         Architecture("rnn", dropout=0.1), Recipe(epochs=2, learning_rate=0.005, dropout_from=1)
     ),
-    "lstm": Preset(Architecture("lstm", dropout=0.15), Recipe(epochs=4, dropout_from=1)),
+    "lstm": Preset(
+        Architecture("lstm", dropout=0.15),
+        Recipe(epochs=4.5, learning_rate=0.006, dropout_from=1, validate_every=0.45),
+    ),
 }
 _GPU_RECIPE = Recipe(
     epochs=30, learning_rate=0.002, warm_up=200, batch=2048, chunk=64, validate_every=1, patience=5

@@ -2,17 +2,14 @@
 
 import hashlib
 import json
-import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, BinaryIO, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lmlib.atomic import replacing
 from lmlib.errors import UserError
 from lmlib.model import predicted_words
 from lmlib.vocabulary import EOS_ID, Vocabulary
@@ -21,7 +18,6 @@ from lmlib.words import Document
 if TYPE_CHECKING:
     from lmlib.corpora import Corpus
 
-FORMAT_VERSION = 1
 PARTS = ("train", "valid", "test")
 Ids = NDArray[np.int32]
 Places = NDArray[np.int64]
@@ -90,29 +86,22 @@ class Data:
             digest.update(part.ids.tobytes() + part.document_ends.tobytes())
         return digest.hexdigest()[:16]
 
-    def save(self, path: Path) -> None:
-        header = {"format": FORMAT_VERSION, "unit": self.unit, "words": self.vocabulary.words}
-        arrays = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
+    def save(self, file: BinaryIO) -> None:
+        """For a packed job, which carries the `load` that reads it and so needs no version."""
+        header = json.dumps({"unit": self.unit, "words": self.vocabulary.words})
+        arrays = {"header": np.frombuffer(header.encode(), np.uint8)}
         for name in PARTS:
             arrays |= {f"{name}_{key}": value for key, value in vars(getattr(self, name)).items()}
-        with replacing(path) as scratch, scratch.open("wb") as file:
-            np.savez_compressed(file, allow_pickle=False, **arrays)
+        np.savez(file, **arrays)  # type: ignore[arg-type]
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        try:
-            with np.load(path, allow_pickle=False) as arrays:
-                header = json.loads(arrays["header"].tobytes())
-                if header["format"] > FORMAT_VERSION:
-                    raise UserError(f"{path} was written by a newer lmlib. Upgrade the kit.")
-                train, valid, test = (
-                    Tokens(arrays[f"{name}_ids"], arrays[f"{name}_document_ends"]) for name in PARTS
-                )
-                return cls(Vocabulary(header["words"]), train, valid, test, header["unit"])
-        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
-            raise UserError(
-                f"{path} is not a file of token arrays. Make one with `lmkit pack`."
-            ) from None
+    def load(cls, file: BinaryIO) -> Self:
+        with np.load(file, allow_pickle=False) as arrays:
+            header = json.loads(arrays["header"].tobytes())
+            train, valid, test = (
+                Tokens(arrays[f"{name}_ids"], arrays[f"{name}_document_ends"]) for name in PARTS
+            )
+        return cls(Vocabulary(header["words"]), train, valid, test, header["unit"])
 
 
 def data(name: str) -> Data:

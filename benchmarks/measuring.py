@@ -1,0 +1,56 @@
+"""What the benchmarks share: timing a whole process, and holding results to their targets."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import NamedTuple
+
+import click
+
+LMKIT = shutil.which("lmkit", path=Path(sys.executable).parent) or "lmkit"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    mebibytes: float
+
+
+class Target(NamedTuple):
+    name: str
+    value: float
+    limit: float
+    at_least: bool = False
+
+    @property
+    def met(self) -> bool:
+        return self.value >= self.limit if self.at_least else self.value <= self.limit
+
+
+def measure(*command: str | Path, stdin: Path | None = None) -> tuple[Cost, str]:
+    """Run one process to its end. Return what it cost and what it printed."""
+    with (stdin or Path(os.devnull)).open("rb") as source, TemporaryFile("w+") as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdin=source, stdout=output, stderr=output)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        printed = output.read()
+    if process.returncode:
+        raise click.ClickException(f"{command[0]} failed:\n{printed}")
+    mebibytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, mebibytes), printed
+
+
+def judge(targets: list[Target]) -> bool:
+    """Print a Markdown table of the targets, and say whether all were met."""
+    print("\n| measure | result | target | met |\n| --- | ---: | ---: | --- |")
+    for each in targets:
+        limit = f"{'≥' if each.at_least else '≤'} {each.limit:g}"
+        print(f"| {each.name} | {each.value:.4g} | {limit} | {'yes' if each.met else 'NO'} |")
+    return all(each.met for each in targets)

@@ -27,6 +27,7 @@ dependencies:
   - pytest>=8.0
   - pytest-xdist>=3.6
   - ruff>=0.6
+  - safetensors>=0.4
   - pip:
       # JupyterLab rejects the extension in conda-forge's nbgrader 0.9.5.
       - nbgrader>=0.9.6,<0.10

@@ -1,10 +1,15 @@
 import csv
+import os
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
 from autograder.cli import lmgrade as command
+
+# Test workers already use every core, and torch's threads crawl when they have to share one.
+os.environ["OMP_NUM_THREADS"] = "1"
+os.environ["LMKIT_DEVICE"] = "cpu"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

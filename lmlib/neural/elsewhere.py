@@ -22,10 +22,10 @@ ARRAYS = "tokens.npz"
 MOST_MEGABYTES = 2000
 ADVICE = """\
 There is no GPU here, so this cell trains nothing. It would train a {layers}-layer {kind} of
-{size} units, with tied weights and a full softmax, for up to {epochs:g} epochs. To run it elsewhere:
+{size} units, with tied weights and a full softmax, for up to {epochs:g} epochs. To do so elsewhere:
 
   In Colab   Open this notebook there, choose a GPU runtime, and run its first cell, which
-             installs the kit. This cell then trains the model and downloads {archive}.
+             installs the kit. This cell then trains it and downloads {archive}.
   On any     Run `lmkit pack gpu-job.zip --corpus brown` here, and copy that file over. There,
   GPU box    with only torch and NumPy installed, run `python gpu-job.zip {kind}`.
 

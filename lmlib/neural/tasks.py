@@ -84,6 +84,7 @@ class LabelTask:
     def loss(self, module: nn.Module, batch: Tensor, state: Any) -> Loss:
         return Loss(self._total(module, self._train, batch), len(batch))
 
+    @torch.no_grad()
     def validate(self, module: nn.Module) -> float:
         rows = torch.arange(len(self._valid[1]))
         totals = (self._total(module, self._valid, each) for each in rows.split(SCORING_TOKENS))

@@ -20,6 +20,7 @@ from lmlib.notebooks.cells import CHECK, cells_by_role, text_of
 from lmlib.notebooks.reading import editions, read_notebook
 from lmlib.notebooks.running import errors_in, execute
 
+FIRST, *LATER = source_files()
 each_notebook = pytest.mark.parametrize("name", list(source_files()))
 each_profile = pytest.mark.parametrize(
     "profile", ["tiny", pytest.param("cpu", marks=pytest.mark.corpora)]
@@ -65,7 +66,9 @@ def test_unanswered_notebook_runs_to_its_end_on_the_library(name, tmp_path, monk
         assert "Not answered yet" in text_of(cell)
 
 
-@each_notebook
+@pytest.mark.parametrize(
+    "name", [FIRST, *(pytest.param(name, marks=pytest.mark.slow) for name in LATER)]
+)
 def test_scores_are_right_and_stock_nbgrader_agrees(name, tmp_path, lmgrade, exported):
     root, download = tmp_path / "course", tmp_path / "download"
     lmgrade("init", root, name)

@@ -124,3 +124,21 @@ def test_mixture_refuses_bad_weights(weights):
 def test_mixture_refuses_different_vocabularies():
     with pytest.raises(UserError, match="one vocabulary"):
         Mixture([unigram(), lmlib.uniform(Vocabulary("abc"))])
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"temperature": 0}, {("a",): 1}),
+        ({"temperature": 1e-9}, {("a",): 1}),
+        # 0.6², 0.3² and 0.1², over their sum of 0.46.
+        ({"temperature": 0.5}, {("a",): 0.78, (): 0.2, ("b",): 0.02}),
+        ({"top_k": 2}, {("a",): 2 / 3, (): 1 / 3}),
+        ({"top_p": 0.7}, {("a",): 2 / 3, (): 1 / 3}),
+        ({"avoid": ["a"]}, {(): 0.75, ("b",): 0.25}),
+    ],
+)
+def test_sampling_can_be_sharpened(options, expected):
+    model = unigram(a=0.6, b=0.1)
+    drawn = Counter(tuple(lmlib.sample(model, max_words=1, seed=n, **options)) for n in range(1000))
+    assert {words: n / 1000 for words, n in drawn.items()} == pytest.approx(expected, abs=0.05)

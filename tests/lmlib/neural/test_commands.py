@@ -1,0 +1,145 @@
+"""`lmkit train`, `eval`, `generate` and `pack`, and the GPU cell."""
+
+import json
+import shutil
+import subprocess
+import sys
+from random import Random
+
+import pytest
+import torch
+from click.testing import CliRunner
+
+from lmlib import neural
+from lmlib.cli import lmkit
+
+WORDS = ["кот", "спит", "बिल्ली", "सोती", "cat", "sleeps", "猫"]
+LINES = [" ".join(Random(seed).choices(WORDS, k=5)) + "." for seed in range(120)]
+# What a bare GPU machine lacks, of all that the kit depends on.
+BARE = """
+import runpy, sys
+sys.modules.update(dict.fromkeys(
+    "click tqdm platformdirs safetensors nltk matplotlib IPython nbformat rattler".split()))
+sys.argv = sys.argv[1:]
+runpy.run_path(sys.argv[0], run_name="__main__")
+"""
+
+
+def run(*arguments, exit_code=0):
+    result = CliRunner().invoke(lmkit, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == exit_code, result.output
+    return result
+
+
+def refusal(*arguments):
+    (line,) = run(*arguments, exit_code=1).output.splitlines()
+    return line
+
+
+@pytest.fixture
+def text(tmp_path):
+    (tmp_path / "text.txt").write_text("\n".join(LINES), encoding="utf-8")
+    return tmp_path / "text.txt"
+
+
+@pytest.fixture
+def trained(text, tmp_path):
+    run("train", "lstm", "--text", text, "--out", tmp_path / "model")
+    return tmp_path / "model"
+
+
+def test_train_reports_what_eval_then_measures(tmp_path):
+    result = json.loads(
+        run("train", "lstm", "--corpus", "brown", "--out", tmp_path, "--json").stdout
+    )
+    assert result["valid_perplexity"] == min(row["valid_perplexity"] for row in result["history"])
+    assert 0 < result["history"][0]["seconds"] < result["seconds"]
+    scored = json.loads(run("eval", tmp_path, "--corpus", "brown", "--json").stdout)
+    assert scored["perplexity"] == pytest.approx(result["test_perplexity"])
+
+
+@pytest.mark.parametrize("unit", ["words", "characters"])
+def test_a_file_as_windows_saves_it_or_in_a_folder_gives_the_same_data(text, tmp_path, unit):
+    (tmp_path / "folder/deep").mkdir(parents=True)
+    messy = "\ufeff\r\n" + "  \r\n\r\n".join(LINES) + "\r\n"
+    (tmp_path / "folder/deep/A.TXT").write_bytes(messy.encode())
+    (tmp_path / "folder/._A.TXT").write_bytes(b"\0")
+    (tmp_path / "folder/cover.png").write_bytes(b"\x89PNG")
+    clean = neural.read_data(text, unit)
+    assert neural.read_data(tmp_path / "folder", unit).checksum == clean.checksum
+    assert ("बिल्ली" if unit == "words" else "ब") in clean.vocabulary
+
+
+def test_generated_text_follows_the_prompt_and_the_seed(trained):
+    def write(*options):
+        return run("generate", trained, "--prompt", "Кот zebra", *options)
+
+    first = write("--seed", 1)
+    assert first.stdout.startswith("кот zebra")
+    assert "zebra" in first.stderr
+    assert len(first.stdout.splitlines()) == 5
+    assert "<unk>" not in first.stdout
+    assert first.stdout == write("--seed", 1).stdout != write("--seed", 2).stdout
+    assert write("--temperature", 0).stdout == write("--top-k", 1).stdout
+
+
+def test_a_character_model_scores_and_writes_characters(text, tmp_path):
+    run("train", "rnn", "--text", text, text, "--characters", "--out", tmp_path / "model")
+    scored = json.loads(run("eval", tmp_path / "model", "--text", text, "--json").stdout)
+    assert scored["predictions"] == sum(len(line) + 1 for line in LINES)
+    assert run("generate", tmp_path / "model", "--prompt", "cat s").stdout.startswith("cat s")
+
+
+def test_another_encoding_is_named_and_then_works(tmp_path):
+    (tmp_path / "old.txt").write_text("le café est fermé.\n" * 50, encoding="cp1252")
+    command = ("train", "window", "--text", tmp_path / "old.txt", "--out", tmp_path / "model")
+    assert "--encoding" in refusal(*command)
+    run(*command, "--encoding", "cp1252")
+    assert "café" in neural.load(tmp_path / "model").vocabulary
+
+
+def test_slips_get_one_line_and_write_nothing(text, tmp_path):
+    (tmp_path / "short.txt").write_text("One line.")
+    (tmp_path / "empty").mkdir()
+    for arguments, message in [
+        (("gru", "--text", text), "Choose from"),
+        (("lstm",), "--corpus NAME or --text"),
+        (("lstm", "--text", tmp_path / "short.txt"), "too few"),
+        (("lstm", "--text", tmp_path / "empty"), "no text"),
+        (("lstm", "--text", tmp_path / "absent.txt"), "Cannot read"),
+        (("lstm", "--corpus", "brown", "--characters"), "--corpus means words"),
+        (("lstm", "--text", text, "--size", 10**6), "size must be"),
+    ]:
+        assert message in refusal("train", *arguments, "--out", tmp_path / "model")
+    assert not (tmp_path / "model").exists()
+
+
+def test_a_damaged_or_foreign_checkpoint_is_explained(trained):
+    weights = trained / "model.safetensors"
+    whole = weights.read_bytes()
+    for content in (b"", whole[:20], whole[:-100]):
+        weights.write_bytes(content)
+        assert "damaged" in refusal("generate", trained)
+    torch.save({"a": torch.ones(1)}, weights)
+    assert "not one of this kit's" in refusal("generate", trained)
+    assert "no model.json" in refusal("generate", trained.parent)
+
+
+def test_packed_job_trains_on_a_bare_machine_and_comes_home(tmp_path, monkeypatch, capsys):
+    box, laptop = tmp_path / "box", tmp_path / "laptop"
+    run("pack", box / "job.zip", "--corpus", "brown")
+    command = [sys.executable, "-I", "-c", BARE, "job.zip", "lstm", "--tiny"]
+    report = subprocess.run(command, cwd=box, check=True, capture_output=True, text=True).stderr
+    assert "tokens a second" in report
+
+    data = neural.data("brown")
+    laptop.mkdir()
+    monkeypatch.chdir(laptop)
+    monkeypatch.setenv("LMKIT_PROFILE", "cpu")
+    monkeypatch.setenv("LMKIT_DEVICE", "cpu")
+    assert neural.train_on_gpu("lstm", data) is None
+    assert "lmkit pack" in capsys.readouterr().out
+    shutil.copy(box / "tiny-lstm.zip", laptop / "gpu-lstm.zip")
+    model = neural.train_on_gpu("lstm", data)
+    assert model.network.body.cells.num_layers == 2
+    assert -model.score(data.valid).mean() == pytest.approx(model.run.best.valid_loss, rel=1e-5)

@@ -44,11 +44,11 @@ def chart(title: str, alt: str, height: float = 3.6) -> Iterator[Axes]:
     show = _handles[-1].update if _handles else display
     with matplotlib.rc_context(STYLE):
         figure = Figure(figsize=(WIDTH_INCHES, height), layout="constrained", facecolor="white")
-        yield figure.subplots()
         figure.suptitle(fill(title, TITLE_CHARACTERS), x=0.01, ha="left", size=11, weight="bold")
         if current_profile() == "tiny":
             note = "Generated text (tiny profile): the title describes the real corpus."
             figure.supxlabel(note, x=0.99, ha="right", size=8, color="#555555")
+        yield figure.subplots()
         png = io.BytesIO()
         figure.savefig(png, format="png", dpi=2 * SCREEN_DPI)
     data = base64.b64encode(png.getvalue()).decode()

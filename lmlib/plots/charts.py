@@ -1,4 +1,4 @@
-"""Five kinds of chart, each drawn from plain dicts and lists."""
+"""Six kinds of chart, each drawn from plain dicts and lists."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,6 +10,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from lmlib.display import format_value
 from lmlib.plots.canvas import COLOURS, chart, label_log_axis
+from lmlib.plots.labels import Point, label_points
 
 Values = Mapping[Any, float]
 MARKERS = "os^Dv<>"
@@ -118,6 +119,28 @@ def heatmap(rows: Mapping[str, Values], *, title: str, xlabel: str, ylabel: str)
         axes.set_yticks(range(len(rows)), list(map(str, rows)))
         axes.set(xlabel=xlabel, ylabel=ylabel)
         axes.spines[:].set_visible(False)
+
+
+def scatter(
+    groups: Mapping[str, Mapping[str, Point]], *, title: str, xlabel: str, ylabel: str
+) -> None:
+    """Named points from {group: {name: (x, y)}}, with the same scale on both axes."""
+    labels = [label for points in groups.values() for label in points.items()]
+    places = " ".join(
+        f"{group}: "
+        + "; ".join(f"{n} at {format_value(x)}, {format_value(y)}" for n, (x, y) in points.items())
+        + "."
+        for group, points in groups.items()
+    )
+    with chart(title, f"Scatter chart of {ylabel} against {xlabel}. {places}", 6.0) as axes:
+        for number, (group, points) in enumerate(groups.items()):
+            xs, ys = np.reshape(list(points.values()), (-1, 2)).T
+            axes.scatter(xs, ys, s=24, marker=MARKERS[number % len(MARKERS)], label=group)
+        axes.set(xlabel=xlabel, ylabel=ylabel)
+        axes.margins(0.1)
+        axes.set_aspect("equal", adjustable="datalim")
+        _legend(axes, len(groups))
+        label_points(axes, labels)
 
 
 def _legend(axes: Axes, count: int) -> None:

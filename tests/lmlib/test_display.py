@@ -2,8 +2,10 @@
 
 import base64
 import math
+from itertools import combinations
 
 import pytest
+from matplotlib.figure import Figure
 
 from lmlib import plots, table
 from lmlib.display import format_value
@@ -39,6 +41,7 @@ def test_words_stay_text_in_a_table():
         lambda: plots.lines({HOSTILE: {1: 0.25, 9: 1e9}}, logx=True, logy=True, **LABELS),
         lambda: plots.histogram({HOSTILE: [0.25, 1], "b": [2]}, **LABELS),
         lambda: plots.heatmap({HOSTILE: {"a": 0.25}, "b": {"c": 1}}, **LABELS),
+        lambda: plots.scatter({HOSTILE: {HOSTILE: (0.25, 1)}, "none": {}}, **LABELS),
     ],
 )
 def test_chart_is_a_picture_with_its_data_as_alternative_text(draw, monkeypatch):
@@ -51,3 +54,17 @@ def test_chart_is_a_picture_with_its_data_as_alternative_text(draw, monkeypatch)
     assert alt.startswith("A finding.")
     assert "0.250" in alt
     assert not set('<"') & set(alt)
+
+
+def test_crowded_names_in_a_scatter_chart_stay_apart_and_inside_it(monkeypatch):
+    figures, save = [], Figure.savefig
+    monkeypatch.setattr("IPython.display.display", lambda *_, **__: None)
+    monkeypatch.setattr(Figure, "savefig", lambda f, *a, **k: figures.append(f) or save(f, *a, **k))
+    crowd = {f"word {n}": (n % 3 / 100, n // 3 / 100) for n in range(12)}
+    plots.scatter({"crowd": crowd, "far": {"one": (1, 1), "the same place": (1, 1)}}, **LABELS)
+    figures[0].draw_without_rendering()
+    (axes,) = figures[0].axes
+    boxes = [text.get_window_extent() for text in axes.texts]
+    assert len(boxes) == 14
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    assert all(axes.bbox.contains(*box.min) and axes.bbox.contains(*box.max) for box in boxes)

@@ -1,0 +1,1 @@
+"""Notebook 08: a fixed-window neural model."""

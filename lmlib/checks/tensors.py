@@ -69,7 +69,10 @@ def follows_device(function: Callable[..., Any], *arguments: Any) -> bool:
         function, arguments = moved(function), tree_map(moved, arguments)
         with watch:
             result = function(*arguments)
-    except Exception:
+    except Exception as error:
+        # A blank answer's error is bare. The one that meta raises for a value has a message.
+        if isinstance(error, NotImplementedError) and not error.args:
+            raise
         return not watch.mixed
     tensors = [leaf for leaf in tree_leaves(result) if isinstance(leaf, Tensor)]
     return not watch.mixed and all(tensor.is_meta for tensor in tensors)

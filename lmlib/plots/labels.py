@@ -27,9 +27,9 @@ def label_points(axes: Axes, labels: Sequence[tuple[str, Point]]) -> None:
     # The most crowded points have the fewest good places, so they choose first.
     crowding = [np.exp(-np.hypot(*(centres - each).T) / (30 * scale)).sum() for each in centres]
     for number in np.argsort(crowding)[::-1]:
-        name, point = labels[number]
-        text = axes.text(*point, name, ha="center", va="center", size=9, in_layout=False)
-        size = text.get_window_extent().padded(PADDING * scale).size
+        name, (x, y) = labels[number]
+        text = axes.text(x, y, name, ha="center", va="center", size=9, in_layout=False)
+        size = np.array(text.get_window_extent().padded(PADDING * scale).size)
         gap, box = min(
             _places(centres[number], size, scale),
             key=lambda place: (_sticks_out(place[1], frame), place[1].count_overlaps(taken)),
@@ -38,7 +38,7 @@ def label_points(axes: Axes, labels: Sequence[tuple[str, Point]]) -> None:
         to_data = axes.transData.inverted().transform
         text.set_position(tuple(to_data(box.get_points().mean(axis=0))))
         if gap > GAPS[0]:
-            ends = np.array([point, to_data(np.clip(centres[number], box.min, box.max))])
+            ends = np.array([(x, y), to_data(np.clip(centres[number], box.min, box.max))])
             axes.plot(*ends.T, color="#999999", lw=0.6, zorder=0, scalex=False, scaley=False)
 
 
@@ -52,4 +52,4 @@ def _places(centre: np.ndarray, size: np.ndarray, scale: float) -> Iterator[tupl
 
 
 def _sticks_out(box: Bbox, frame: Bbox) -> bool:
-    return bool((box.min < frame.min).any() or (box.max > frame.max).any())
+    return not (frame.contains(box.x0, box.y0) and frame.contains(box.x1, box.y1))

@@ -323,7 +323,8 @@ autograder.grade("window_module", points=4)
 #   applies a learned scale and bias. A tied embedding has to start small, or the first scores would be
 #   wild. Normalising on the way into your layers, and on the way out, lets them learn quickly all the same.
 #
-# Training takes about a minute. Watch the curve: Kneser–Ney's validation perplexity is 168.
+# Training takes about a minute. The curve shows the loss, which is the logarithm of the perplexity. The
+# line to cross is Kneser–Ney's, at $\ln 168 = 5.12$.
 
 # %% tags=["experiment"]
 width, d, H = 4, 128, 256
@@ -384,8 +385,8 @@ lmlib.plots.bars(
         label: {f"{kind} ({chosen.mean():.0%})": each[chosen].mean() for kind, chosen in kinds.items()}
         for label, each in bits.items()
     },
-    title="Counting wins on trigrams that it has seen, and the network wins on the rest",
-    xlabel="mean surprisal (bits; lower is better)", ylabel="share of predictions",
+    title="Counting wins on trigrams that it has seen, and the network on the rest",
+    xlabel="mean surprisal (bits; lower is better)", ylabel="kind of prediction (and its share)",
 )
 
 # %% [markdown]
@@ -619,7 +620,7 @@ lmlib.plots.columns(
 #   hidden layer and a softmax. Concatenating keeps the order that averaging loses.
 # - Its size grows only linearly with $k$. Most of it is word vectors, and **tying** uses one set for
 #   reading and for predicting.
-# - Similar words get similar vectors, so it beats Kneser–Ney on word sequences that it never saw. Counts
+# - Similar words get similar vectors, so it beats Kneser–Ney on trigrams that it never saw. Counts
 #   are better on those that were seen, and the mixture beats both.
 # - It knows nothing beyond its window, and must learn each place in the window separately.
 #

@@ -83,11 +83,14 @@ class _OneDevice(TorchFunctionMode):
 
     mixed = False
     # These take tensors from another device on purpose.
-    MOVES = ("to", "type_as", "copy_", "__getitem__", "__setitem__", "new_tensor", "expand_as")
+    MOVES = ("to", "type_as", "__getitem__", "new_tensor", "expand_as", "view_as", "reshape_as")
+    # These do too, but filling a tensor that is on the wrong device leaves it there.
+    FILLS = ("copy_", "__setitem__")
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         tensors = [leaf for leaf in tree_leaves((args, kwargs)) if isinstance(leaf, Tensor)]
         devices = {tensor.device.type for tensor in tensors if tensor.ndim or tensor.is_meta}
-        if len(devices) > 1 and getattr(func, "__name__", "") not in self.MOVES:
-            self.mixed = True
+        name = getattr(func, "__name__", "")
+        if len(devices) > 1 and name not in self.MOVES:
+            self.mixed |= not (name in self.FILLS and tensors[0].is_meta)
         return func(*args, **kwargs or {})

@@ -1,10 +1,10 @@
 """Progress in a terminal and in a notebook. A bare machine, with no tqdm, uses progress.Lines."""
 
-import math
 import sys
 import time
 from typing import Any
 
+import numpy as np
 from tqdm import tqdm
 
 from lmlib.neural.progress import Lines, Monitor, Run
@@ -79,11 +79,9 @@ class Notebook(Monitor):
         from lmlib.plots.canvas import redrawing
 
         steps, losses = list(self._losses), list(self._losses.values())
-        span = math.ceil(len(steps) / CURVE_POINTS)
-        training = {
-            steps[start : start + span][-1]: sum(part := losses[start : start + span]) / len(part)
-            for start in range(0, len(steps), span)
-        }
+        # Each point is the mean of a stretch of steps, since one batch's loss is mostly noise.
+        stretches = np.array_split(np.arange(len(steps)), min(len(steps), CURVE_POINTS))
+        training = {steps[each[-1]]: float(np.take(losses, each).mean()) for each in stretches}
         with redrawing(self._curve):
             plots.lines(
                 {"training batches": training, "validation": self._valid},

@@ -18,6 +18,8 @@ from lmlib.checks.tensors import fixed, follows_device, with_fixed_weights
         (lambda x: x + torch.zeros(3), False),
         (lambda x: torch.zeros(2, 2) @ x, False),
         (lambda x: torch.ones(x.shape), False),
+        (lambda x: torch.empty(2, 3).copy_(x), False),
+        (lambda x: torch.empty_like(x).copy_(torch.ones(2, 3)), True),
     ],
 )
 def test_a_tensor_on_the_wrong_device_is_seen_without_a_gpu(function, follows):

@@ -62,7 +62,7 @@ class AdaptiveSoftmax(nn.Module):
 
     def forward(self, hidden: Tensor, targets: Tensor) -> Tensor:
         first, *bands = self._layers()
-        band = torch.bucketize(targets, targets.new_tensor(self.edges[1:]), right=True)
+        band = torch.bucketize(targets.contiguous(), targets.new_tensor(self.edges[1:]), right=True)
         outcomes = torch.where(band == 0, targets, self.edges[1] + band - 1)
         losses = _losses(hidden, first, outcomes)
         for number, layer in enumerate(bands, start=1):

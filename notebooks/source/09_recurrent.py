@@ -811,7 +811,7 @@ lmlib.table([*rows, {"setting": "real addresses", **measure(real)}])
 # ## Your own text
 #
 # Put the path of a plain text file, or of a folder of them, between the quotes: your essays, a
-# favourite book, a collection of recipes. By words, a model needs 50,000 or more to find a voice. For a
+# favourite book, a collection of recipes. To train by words, give it about a book's worth. For a
 # shorter text, or a script that has no spaces, set `unit` to `"characters"`, and it learns to spell too.
 
 # %% tags=["experiment"]

@@ -96,7 +96,9 @@ def test_docstring_lists_the_forbidden_calls_and_they_exist(exercise):
 
 @each_exercise
 def test_a_reported_case_can_be_pasted_into_the_notebook(exercise):
-    assert set(NAMES) <= set(exercise.define(exercise.solution).__globals__)
+    answer = exercise.define(exercise.solution)
+    function = answer.forward if isinstance(answer, type) else answer
+    assert set(NAMES) <= set(function.__globals__)
 
 
 @each_exercise

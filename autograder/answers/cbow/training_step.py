@@ -1,0 +1,47 @@
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from autograder.answers.spec import edit
+
+SCORES = "model(inputs)"
+MUTANTS = [
+    edit("gradients-not-zeroed", "optimiser.zero_grad()", "pass"),
+    edit("softmax-before-loss", SCORES, f"{SCORES}.softmax(dim=1)"),
+    edit("scores-to-nll", "cross_entropy", "nll_loss"),
+    edit("probabilities-to-nll", "cross_entropy", "nll_loss", SCORES, f"{SCORES}.softmax(dim=1)"),
+    edit("wrong-axis", "cross_entropy", "nll_loss", SCORES, f"{SCORES}.log_softmax(dim=0)"),
+    edit("summed-loss", "labels)", 'labels, reduction="sum")'),
+    edit("no-update", "loss.backward()", "pass"),
+    edit("no-update", "optimiser.step()", "optimiser.step"),
+    edit("no-update", "optimiser.step()", "optimiser.zero_grad(); optimiser.step()"),
+    edit(
+        "loss-after-update", "loss.item()", f"nn.functional.cross_entropy({SCORES}, labels).item()"
+    ),
+    edit("wrong-device", SCORES, f"{SCORES} + torch.zeros(len(labels), 1)"),
+]
+
+
+def with_a_second_log_softmax(
+    model: nn.Module, inputs: Tensor, labels: Tensor, optimiser: Any
+) -> float:
+    loss = nn.CrossEntropyLoss()(model(inputs).log_softmax(dim=-1), labels)
+    model.zero_grad()
+    loss.backward()
+    optimiser.step()
+    return float(loss.item())
+
+
+def by_hand_and_clearing_afterwards(
+    model: nn.Module, inputs: Tensor, labels: Tensor, optimiser: Any
+) -> Any:
+    scores = model(inputs)
+    loss = (scores.logsumexp(1) - scores[torch.arange(len(labels)), labels]).mean()
+    loss.backward()
+    optimiser.step()
+    optimiser.zero_grad(set_to_none=True)
+    return loss.detach()
+
+
+ALTERNATIVES = [with_a_second_log_softmax, by_hand_and_clearing_afterwards]

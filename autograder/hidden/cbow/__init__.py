@@ -1,0 +1,1 @@
+"""Notebook 07: from bag of words to deep CBOW."""

@@ -1,0 +1,52 @@
+"""What a classifier gets right, and what its hidden units respond to."""
+
+import torch
+from torch import Tensor, nn
+
+from lmlib.errors import UserError
+from lmlib.neural.sentiment.datasets import Examples
+
+
+def accuracy(model: nn.Module, examples: Examples) -> float:
+    """The percentage of sentences whose own class gets the highest score."""
+    return float(_marks(model, examples).mean())
+
+
+def accuracy_by_kind(model: nn.Module, examples: Examples) -> dict[str, float]:
+    means = _means_by_kind(_marks(model, examples), examples)
+    return {kind: float(mean) for kind, mean in means.items()}
+
+
+@torch.no_grad()
+def activity_by_kind(model: nn.Module, examples: Examples) -> dict[str, Tensor]:
+    """The mean of the last hidden layer, [units], over each kind of sentence.
+
+    That layer is whatever goes into the last nn.Linear to be called, so names do not matter.
+    """
+    seen: list[Tensor] = []
+    hooks = [
+        layer.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0]))
+        for layer in model.modules()
+        if isinstance(layer, nn.Linear)
+    ]
+    try:
+        model(examples.ids)
+    finally:
+        for hook in hooks:
+            hook.remove()
+    if len(seen) < 2:
+        raise UserError("This model has no hidden layer to look at. Give it two nn.Linear layers.")
+    return _means_by_kind(seen[-1], examples)
+
+
+@torch.no_grad()
+def _marks(model: nn.Module, examples: Examples) -> Tensor:
+    chosen: Tensor = model(examples.ids).argmax(1)
+    return 100 * (chosen == examples.labels).double()
+
+
+def _means_by_kind(values: Tensor, examples: Examples) -> dict[str, Tensor]:
+    return {
+        kind: values[torch.tensor([each == kind for each in examples.kinds])].mean(0)
+        for kind in dict.fromkeys(examples.kinds)
+    }

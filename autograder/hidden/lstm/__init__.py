@@ -1,0 +1,1 @@
+"""Notebook 10: long range, and scale."""

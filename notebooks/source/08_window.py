@@ -48,7 +48,11 @@ vocabulary, V = data.vocabulary, len(data.vocabulary)
 # %% tags=["experiment"]
 dog, bites = torch.tensor([2.0, 1.0]), torch.tensor([-1.0, 2.0])
 lmlib.table(
-    {"words": words, "averaged": torch.stack(pair).mean(dim=0).tolist(), "end to end": torch.cat(pair).tolist()}
+    {
+        "words": words,
+        "averaged": torch.stack(pair).mean(dim=0).tolist(),
+        "end to end": torch.cat(pair).tolist(),
+    }
     for words, pair in {"dog bites": [dog, bites], "bites dog": [bites, dog]}.items()
 )
 
@@ -74,7 +78,16 @@ lmlib.table(
 #
 # Language modelling has become classification, as in notebook 7, with one class for each word.
 #
+# Three tools will help you to build that table.
+#
+# | tool | what it makes |
+# | --- | --- |
+# | `torch.cat([u, v])` | one longer tensor, with `u` and `v` end to end: shapes [2] and [3] give [5] |
+# | `torch.stack([u, v])` | a matrix with `u` and `v` as its rows: shapes [3] and [3] give [2, 3] |
+# | `u.new_full((n,), 7)` | $n$ sevens, with the type and the device of `u` |
+#
 # ### Exercise: `windows_and_targets` (3 points, about 15 minutes)
+
 
 # %%
 def windows_and_targets(sentence: Tensor, width: int, bos: int, eos: int) -> tuple[Tensor, Tensor]:
@@ -103,6 +116,7 @@ lmlib.check("windows_and_targets")
 # A hidden check runs here when the notebook is graded.
 ### BEGIN HIDDEN TESTS
 import autograder
+
 autograder.grade("windows_and_targets", points=3)
 ### END HIDDEN TESTS
 
@@ -119,7 +133,8 @@ autograder.grade("windows_and_targets", points=3)
 # | hidden layer | $z = \operatorname{ReLU}(W x + b)$ | $H$ | $W$ is $H \times kd$, and $b$ has $H$ |
 # | softmax | $s = U z + c$, and $P = \operatorname{softmax}(s)$ | $V$ | $U$ is $V \times H$, and $c$ has $V$ |
 #
-# ReLU turns negative numbers into 0. Without it the two layers would fold into one, $UW$, and we
+# Here $b$ and $c$ are biases: this $c$ is not a count. ReLU turns negative numbers into 0.
+# Without it the two layers would fold into one, $UW$, and we
 # would have a linear model like notebook 6's, in which each word votes alone. Notice too what is
 # missing. There is no smoothing and no backoff, because every window has a vector $x$, seen before or
 # not, and a softmax gives no word probability 0.
@@ -145,9 +160,11 @@ autograder.grade("windows_and_targets", points=3)
 # The same two words light different hidden units, and predict different things.
 #
 # In code we work on $N$ windows at once, one to a row. A formula's $Wx$ then becomes `x @ W.T`, where
-# `.T` is the transpose.
+# `.T` is the transpose. To concatenate in every row at once, use `.flatten(1)`. It merges axis 1 with all
+# those after it, keeping the numbers in reading order, so a tensor of shape $[N, k, d]$ becomes $[N, kd]$.
 #
 # ### Exercise: `window_log_probabilities` (4 points, about 15 minutes)
+
 
 # %%
 def window_log_probabilities(
@@ -175,6 +192,7 @@ lmlib.check("window_log_probabilities")
 # A hidden check runs here when the notebook is graded.
 ### BEGIN HIDDEN TESTS
 import autograder
+
 autograder.grade("window_log_probabilities", points=4)
 ### END HIDDEN TESTS
 
@@ -198,6 +216,7 @@ autograder.grade("window_log_probabilities", points=4)
 #
 # ### Exercise: `window_parameter_count` (2 points, about 10 minutes)
 
+
 # %%
 def window_parameter_count(V: int, width: int, d: int, H: int, tied: bool) -> int:
     """How many numbers the model learns, biases included.
@@ -220,6 +239,7 @@ lmlib.check("window_parameter_count")
 # A hidden check runs here when the notebook is graded.
 ### BEGIN HIDDEN TESTS
 import autograder
+
 autograder.grade("window_parameter_count", points=2)
 ### END HIDDEN TESTS
 
@@ -232,7 +252,8 @@ lmlib.plots.lines(
         for name, tied in {"untied": False, "tied": True}.items()
     },
     title="Size grows linearly with the window, and tying saves three million",
-    xlabel="width k (with d = 128 and H = 256)", ylabel="parameters (millions)",
+    xlabel="width k (with d = 128 and H = 256)",
+    ylabel="parameters (millions)",
 )
 
 # %% [markdown]
@@ -247,6 +268,7 @@ lmlib.plots.lines(
 # $-\ln P(\textit{man}) = \ln \sum \exp s - s_4 = 3.785 - 3 = 0.785$.
 #
 # ### Exercise: `tied_loss` (3 points, about 10 minutes)
+
 
 # %%
 def tied_loss(q: Tensor, targets: Tensor, E: Tensor, c: Tensor) -> Tensor:
@@ -271,6 +293,7 @@ lmlib.check("tied_loss")
 # A hidden check runs here when the notebook is graded.
 ### BEGIN HIDDEN TESTS
 import autograder
+
 autograder.grade("tied_loss", points=3)
 ### END HIDDEN TESTS
 
@@ -281,17 +304,21 @@ autograder.grade("tied_loss", points=3)
 # trainer wants a language model in two parts: a **body**, which takes the context to $q$, and a
 # **head**, which takes $q$ to probabilities. You write the body.
 #
+# Each step has a layer. `nn.Linear(inputs, outputs)` holds a matrix and its bias, and `nn.Flatten()` does
+# what `.flatten(1)` does. The embedding is handed to you, because the head must use the very same one.
+#
 # ### Exercise: `window_module` (4 points, about 15 minutes)
+
 
 # %%
 def window_module(embed: nn.Module, width: int, d: int, H: int) -> nn.Module:
     """A new module that maps windows, [N, width] ids with the oldest first, to q, [N, d].
 
     `embed` is a module that maps [N, width] ids to [N, width, d] vectors. Make that very module
-    part of yours, and call it. Concatenate its vectors, oldest first, into x, and give
-    q = A ReLU(W x + b) + a. Use one nn.Linear for W and b, one for A and a, and no other new
-    parameters. Return an nn.Sequential (nn.Flatten and nn.ReLU are layers too) or an instance of a
-    class of your own. It must still work after being moved to another device.
+    part of yours, and call it: it need not be an nn.Embedding, so it may have no `.weight`.
+    Concatenate its vectors, oldest first, into x, and give q = A ReLU(W x + b) + a. Use one
+    nn.Linear for W and b, one for A and a, and no other new parameters. Return an nn.Sequential or
+    an instance of a class of your own. It must still work after being moved to another device.
 
     Do not call: lmlib.neural.bodies.FeedForward.
     """
@@ -309,6 +336,7 @@ lmlib.check("window_module")
 # A hidden check runs here when the notebook is graded.
 ### BEGIN HIDDEN TESTS
 import autograder
+
 autograder.grade("window_module", points=4)
 ### END HIDDEN TESTS
 
@@ -353,15 +381,19 @@ window_model = neural.train_language_model(name, build, data, recipe)
 # three on the scoreboard.
 
 # %% tags=["experiment"]
-kneser_ney, seconds = lmlib.scoreboard.timed(lmlib.NgramModel.train, brown.train.sentences, order=5, vocabulary=vocabulary)
+kneser_ney, seconds = lmlib.scoreboard.timed(
+    lmlib.NgramModel.train, brown.train.sentences, order=5, vocabulary=vocabulary
+)
 mixture = lmlib.Mixture.tuned([kneser_ney, window_model], brown.valid)
 print("Weights: Kneser–Ney {:.2f}, window {:.2f}".format(*mixture.weights))
 
 lmlib.scoreboard.add("modified Kneser–Ney 5-gram (library)", kneser_ney, seconds=seconds)
 lmlib.scoreboard.add(name, window_model)
 lmlib.scoreboard.add(
-    f"Kneser–Ney + {name}", mixture,
-    parameters=kneser_ney.parameters + window_model.parameters, seconds=seconds + window_model.seconds,
+    f"Kneser–Ney + {name}",
+    mixture,
+    parameters=kneser_ney.parameters + window_model.parameters,
+    seconds=seconds + window_model.seconds,
 )
 
 # %% [markdown]
@@ -371,22 +403,32 @@ lmlib.scoreboard.add(
 # about 0.3 of the weight, and the mixture, at about 129, beats both.
 #
 # A mixture gains only if its parts are good at different things. To see what those are, sort the
-# validation predictions by the longest n-gram, ending in the target, that occurs in the training text.
+# validation predictions into three kinds: the training text has the trigram that ends in the target, or
+# only the bigram, or not even that.
 
 # %% tags=["experiment"]
 counts = lmlib.NgramCounts(brown.train.sentences, order=3, vocabulary=vocabulary)
 bigram_seen, trigram_seen = (counts.counts_in_text(brown.valid.sentences, n) > 0 for n in (2, 3))
-kinds = {"trigram seen": trigram_seen, "only the bigram seen": bigram_seen & ~trigram_seen, "bigram unseen": ~bigram_seen}
+kinds = {
+    "trigram seen": trigram_seen,
+    "only the bigram seen": bigram_seen & ~trigram_seen,
+    "bigram unseen": ~bigram_seen,
+}
 
 models = {"Kneser–Ney": kneser_ney, "window": window_model, "mixture": mixture}
-bits = {label: -model.log_probabilities(brown.valid) / math.log(2) for label, model in models.items()}
+bits = {
+    label: -model.log_probabilities(brown.valid) / math.log(2) for label, model in models.items()
+}
 lmlib.plots.bars(
     {
-        label: {f"{kind} ({chosen.mean():.0%})": each[chosen].mean() for kind, chosen in kinds.items()}
+        label: {
+            f"{kind} ({chosen.mean():.0%})": each[chosen].mean() for kind, chosen in kinds.items()
+        }
         for label, each in bits.items()
     },
     title="Counting wins on trigrams that it has seen, and the network on the rest",
-    xlabel="mean surprisal (bits; lower is better)", ylabel="kind of prediction (and its share)",
+    xlabel="mean surprisal (bits; lower is better)",
+    ylabel="kind of prediction (and its share)",
 )
 
 # %% [markdown]
@@ -413,7 +455,11 @@ lmlib.plots.bars(
 # $12/13 = 0.92$ with $(12, 5)$ and of $30/50 = 0.6$ with $(30, 40)$, although its dot product with the
 # second is larger.
 #
+# In torch, `vectors.norm(dim=1)` gives the length of each row, and `scores.topk(3).indices` gives the
+# places of the three largest scores, largest first.
+#
 # ### Exercise: `nearest_words` (3 points, about 10 minutes)
+
 
 # %%
 def nearest_words(word: int, vectors: Tensor, count: int) -> Tensor:
@@ -438,17 +484,27 @@ lmlib.check("nearest_words")
 # A hidden check runs here when the notebook is graded.
 ### BEGIN HIDDEN TESTS
 import autograder
+
 autograder.grade("nearest_words", points=3)
 ### END HIDDEN TESTS
 
 # %% tags=["experiment"]
 vectors = window_model.network.head.weight[:V].detach()  # E without BOS: the head is tied to it
-words = [word for word in ["monday", "three", "could", "mother", "walked", "chicago", "small", "good"] if word in vocabulary]
+words = [
+    word
+    for word in ["monday", "three", "could", "mother", "walked", "chicago", "small", "good"]
+    if word in vocabulary
+]
 if lmlib.solved("nearest_words"):
-    nearest = {word: [vocabulary.words[i] for i in nearest_words(vocabulary.id(word), vectors, 7)] for word in words}
+    nearest = {
+        word: [vocabulary.words[i] for i in nearest_words(vocabulary.id(word), vectors, 7)]
+        for word in words
+    }
 else:
     nearest = lab.neighbours(words, vectors, vocabulary, count=7)
-lmlib.table({"word": word, "its nearest words": ", ".join(others)} for word, others in nearest.items())
+lmlib.table(
+    {"word": word, "its nearest words": ", ".join(others)} for word, others in nearest.items()
+)
 
 # %% [markdown]
 # Nobody told the model about days, numbers or families. It found them because they help to predict the
@@ -472,7 +528,8 @@ groups = {
 lmlib.plots.scatter(
     lab.word_map(groups, vectors, vocabulary),
     title="Words that are used alike have moved together",
-    xlabel="first map direction (no meaning of its own)", ylabel="second map direction",
+    xlabel="first map direction (no meaning of its own)",
+    ylabel="second map direction",
 )
 
 # %% [markdown]
@@ -499,11 +556,18 @@ lmlib.probes.table(models, [*lmlib.probes.BASIC, "feature_combination"])
 # once. Compare them with each other, and not with the model above. The averaging one has the same layers,
 # and gets the window's mean vector in every place.
 
+
 # %% tags=["experiment"]
 def small_model_perplexity(width, average):
     label = f"{'averaged' if average else 'concatenated'}, width {width}"
     recipe = neural.Recipe(epochs=0.5, learning_rate=0.01)
-    model = neural.train_language_model(label, lambda: lab.network(data, width=width, d=32, average=average), data, recipe, curve=False)
+    model = neural.train_language_model(
+        label,
+        lambda: lab.network(data, width=width, d=32, average=average),
+        data,
+        recipe,
+        curve=False,
+    )
     return model.run.best.valid_perplexity
 
 
@@ -513,7 +577,8 @@ averaged = {1: concatenated[1]} | {k: small_model_perplexity(k, average=True) fo
 lmlib.plots.lines(
     {"concatenated": concatenated, "averaged": averaged},
     title="More words hurt an average; they help a concatenation, but not for long",
-    xlabel="width k", ylabel="validation perplexity",
+    xlabel="width k",
+    ylabel="validation perplexity",
 )
 
 # %% [markdown]
@@ -546,6 +611,7 @@ lmlib.plots.lines(
 # it back one word at a time, and ask how much the plural noun raises the odds of *were*,
 # $P(\textit{were}) / P(\textit{was})$, over the singular. A factor of 1 means that the model has not noticed.
 
+
 # %% tags=["experiment"]
 def odds_of_were(history):
     p = window_model.next_word(history.split())
@@ -553,9 +619,22 @@ def odds_of_were(history):
 
 
 rows = []
-for between in ["", "there", "in town", "in the house", "in the old house", "in the very old house"]:
+for between in [
+    "",
+    "there",
+    "in town",
+    "in the house",
+    "in the old house",
+    "in the very old house",
+]:
     factor = odds_of_were(f"the men {between}") / odds_of_were(f"the man {between}")
-    rows.append({"history": f"the men / man {between}", "distance to the noun": len(between.split()) + 1, "factor": factor})
+    rows.append(
+        {
+            "history": f"the men / man {between}",
+            "distance to the noun": len(between.split()) + 1,
+            "factor": factor,
+        }
+    )
 lmlib.table(rows)
 
 # %% [markdown]
@@ -575,8 +654,17 @@ lmlib.table(rows)
 
 # %% tags=["experiment"]
 near = [1, 2, 3, 4]
-task = neural.LabelTask(*lab.noun_examples(near, width=8, rows=8000), *lab.noun_examples(near, width=8, rows=500, seed=1))
-classifier, _ = neural.train("plural or not", lambda: lab.noun_classifier(width=8), task, neural.Recipe(epochs=3, batch=64), curve=False)
+task = neural.LabelTask(
+    *lab.noun_examples(near, width=8, rows=8000),
+    *lab.noun_examples(near, width=8, rows=500, seed=1),
+)
+classifier, _ = neural.train(
+    "plural or not",
+    lambda: lab.noun_classifier(width=8),
+    task,
+    neural.Recipe(epochs=3, batch=64),
+    curve=False,
+)
 
 accuracy = {}
 for distance in range(1, 9):
@@ -585,7 +673,8 @@ for distance in range(1, 9):
 lmlib.plots.columns(
     accuracy.items(),
     title="What is learned at distances 1 to 4 does not carry over to 5 to 8",
-    xlabel="distance to the noun", ylabel="accuracy (%; chance is 50)",
+    xlabel="distance to the noun",
+    ylabel="accuracy (%; chance is 50)",
 )
 
 # %% [markdown]

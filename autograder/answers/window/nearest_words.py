@@ -12,6 +12,8 @@ MUTANTS = [
     edit("wrong-axis", "dim=1", "dim=0"),
     edit("own-neighbour", EXCLUDE, "pass"),
     edit("own-neighbour", "-math.inf", "0"),
+    edit("own-neighbour", "-math.inf", "-1"),
+    edit("ids-shifted", EXCLUDE, "cosines = torch.cat([cosines[:word], cosines[word + 1 :]])"),
     edit("first-dropped", EXCLUDE, "pass", BEST, "(-cosines).argsort(stable=True)[1 : count + 1]"),
     edit("farthest-first", "-math.inf", "math.inf", "(count)", "(count, largest=False)"),
     edit("farthest-first", BEST, "cosines.argsort()[:count]"),

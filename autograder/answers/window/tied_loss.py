@@ -17,6 +17,7 @@ MUTANTS = [
     edit("wrong-axis", "cross_entropy(scores,", "nll_loss(scores.log_softmax(0),"),
     edit("no-bias", " + c", ""),
     edit("summed", "targets)", 'targets, reduction="sum")'),
+    edit("every-target", LOSS, "-scores.log_softmax(1)[:, targets].mean()"),
     edit("wrong-sign", LOSS, f"-{LOSS}"),
     edit("overflow", "cross_entropy(scores,", "nll_loss(scores.softmax(-1).log(),"),
     edit(

@@ -16,6 +16,7 @@ MUTANTS = [
     edit("view-for-transpose", "W.T", "W.reshape(-1, len(W))"),
     edit("view-for-transpose", "U.T", "U.view(-1, len(U))"),
     edit("view-for-transpose", "W.T", "W.reshape(-1, len(W))", "U.T", "U.view(-1, len(U))"),
+    edit("scores-clipped", LAST, "scores.relu().log_softmax(-1)"),
     edit("not-transposed", "W.T", "W"),
     edit("no-bias", " + b", ""),
     edit("no-bias", " + c", ""),

@@ -39,6 +39,8 @@ MUTANTS = [
     edit("extra-step", "projection)", "projection, nn.LogSoftmax(-1))"),
     edit("extra-step", "projection)", "projection, nn.Softmax(-1))"),
     edit("copied", "return", "import copy; return", "(embed,", "(copy.deepcopy(embed),"),
+    with_forward("looks-inside", "self.embed.weight[windows].flatten(1)"),
+    rewrite("class-returned", "class Model(nn.Module): pass\nreturn Model"),
     rewrite(
         "layers-not-kept",
         """

@@ -40,6 +40,8 @@ def edges(answer: Answer, rng: Random) -> None:
     vectors[twin] = 2 * vectors[word]
     expect(answer(word, vectors, 3), [twin, *ranked[:2]])
     expect(answer(twin, vectors, 3), [word, *ranked[:2]])
+    opposites = torch.tensor([[0.0, rng.randint(1, 9)], [0.0, -rng.randint(1, 9)]])
+    expect([answer(0, opposites, 1), answer(1, opposites, 1)], [[1], [0]])
 
 
 @part("works on the vectors' device", trials=1)

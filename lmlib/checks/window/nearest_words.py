@@ -5,6 +5,7 @@ CHECK = PublicCheck(
     given="""
         vectors = torch.tensor([[0., 2], [30, 40], [1, 0], [-4, 3], [12, 5], [0.8, -0.6]])
         twins = torch.tensor([[1., 0], [0, 1], [2, 0]])
+        opposites = torch.tensor([[1., 0], [-2, 0]])
         uneven = torch.tensor([[1., 1], [100, 0], [1, 2], [-1, 5]])
     """,
     tools=TOOLS,
@@ -35,6 +36,11 @@ CHECK = PublicCheck(
             "rows 0 and 2 point the same way, so each is the other's nearest",
             law="first-dropped",
         ),
+        Case(
+            "[nearest_words(0, opposites, 1), nearest_words(1, opposites, 1)]",
+            [[1], [0]],
+            "their cosine is −1, the lowest there is, but each is the only other word",
+        ),
         Case("follows_device(nearest_words, 2, vectors, 3)", True, SAME_DEVICE, law="wrong-device"),
     ),
     mistakes={
@@ -43,7 +49,9 @@ CHECK = PublicCheck(
         "distance": "You rank by distance, which depends on the vectors' lengths. Use the cosine.",
         "wrong-axis": "You normalise the columns. A word is a row, so take lengths along axis 1.",
         "own-neighbour": "The word is among its own neighbours. Rule it out with a score below "
-        "any cosine, such as -math.inf: 0 is not low enough.",
+        "any cosine, such as -math.inf: neither 0 nor −1 is low enough.",
+        "ids-shifted": "You cut the word's own row out, so every later row moves up one place and "
+        "its position is no longer its id. Keep the row, and give it a score of -math.inf.",
         "first-dropped": "You drop the best match, trusting it to be the word itself. Another row "
         "can tie with it, so rule the word out by its id.",
         "farthest-first": "These are the least similar words. Sort from the largest cosine down.",

@@ -77,6 +77,9 @@ CHECK = PublicCheck(
         "wrong-axis": "Your softmax runs down the batch. It must run over the words, which are "
         "the last axis.",
         "no-bias": "The bias c is missing. Tying shares the matrix, and each word keeps its bias.",
+        "every-target": "You score every row against every row's target: [:, targets] is [N, N]. "
+        "Pair each row with its own target, by indexing with a range of rows as well, or let "
+        "cross_entropy do it.",
         "summed": "You add up the rows' losses. Return their mean.",
         "wrong-sign": "This is the mean log probability. The loss is minus that.",
         "overflow": "Large scores give inf or nan. Use log_softmax or cross_entropy, which never "

@@ -48,6 +48,8 @@ CHECK = PublicCheck(
         "no-non-linearity": _example.NO_RELU,
         "other-non-linearity": "Your non-linearity is not ReLU. Others work in practice, but this "
         "exercise asks for max(0, ·), which is torch.relu.",
+        "scores-clipped": "You apply ReLU to the scores too, so no word can score below 0. It "
+        "belongs to the hidden layer only: U z + c goes straight to log_softmax.",
         "averaged": "You average or add the window's vectors, which forgets their order. Lay them "
         "end to end, so that x has width × d numbers.",
         "view-for-transpose": "You reshape a weight matrix where it needs transposing. view and "

@@ -67,6 +67,10 @@ CHECK = PublicCheck(
         "ReLU or softmax: the output layer turns it into probabilities.",
         "copied": "Your module uses a new embedding, or a copy, so it would not be tied to the "
         "output layer. Keep the `embed` that you are given, and call it.",
+        "looks-inside": "You use an attribute of `embed`, such as .weight, but it need not be an "
+        "nn.Embedding. Keep it as it is, and call it on the windows.",
+        "class-returned": "You return the class itself. Call it, and return the module that it "
+        "makes.",
         "layers-not-kept": "Your layers are not among the module's parameters, so training would "
         "never change them. Make them once, in __init__, as attributes; or use nn.Sequential.",
         "wrong-device": "Your forward makes a new tensor on the CPU, wherever the module is. None "

@@ -371,7 +371,7 @@ lmlib.plots.lines(
         "training": {point.epoch: point.train_loss for point in run.history},
         "validation": {point.epoch: point.valid_loss for point in run.history},
     },
-    title="CBOW soon learns its training sentences and nothing more",
+    title="After an epoch or two, CBOW improves only on its training sentences",
     xlabel="epoch", ylabel="loss",
 )
 

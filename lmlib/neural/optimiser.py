@@ -90,7 +90,9 @@ class Optimiser:
                 lr=rate,
                 weight_decay=0,
                 lr_decay=0,
-                eps=1e-10,
+                # One token's largest gradient. With less, the first faint gradient that a rare
+                # feature gets would move every weight in its row by the whole learning rate.
+                eps=1 / self.recipe.batch,
                 maximize=False,
             )
 

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from lmlib.errors import UserError
 from lmlib.model import Scope
+from lmlib.neural import loglinear
 from lmlib.neural.bodies import FeedForward, Recurrent, Windowed
 from lmlib.neural.heads import AdaptiveSoftmax, FullSoftmax
 from lmlib.neural.network import Network
@@ -39,6 +40,8 @@ class Architecture:
         return "document" if self.kind == "lstm" else "sentence"
 
     def build(self, words: int, counts: ArrayLike) -> Network:
+        if self.kind == "loglinear":
+            return loglinear.network(words, counts, self.size)
         head = AdaptiveSoftmax if self.adaptive else FullSoftmax
         if self.kind == "window":
             layers = FeedForward(words, self.size, self.width, self.dropout)
@@ -64,12 +67,17 @@ class Preset:
         return replace(self, recipe=replace(recipe, batch=batch, epochs=epochs, validate_every=1))
 
 
+_LOGLINEAR = Preset(
+    Architecture("loglinear", 256),
+    Recipe(epochs=2, learning_rate=0.45, optimiser="adagrad", average=False, validate_every=1),
+)
 _CPU = {
+    "loglinear": _LOGLINEAR,
     "window": Preset(
         Architecture("window", dropout=0.1), Recipe(epochs=2, learning_rate=0.005, dropout_from=1)
     ),
     "rnn": Preset(
-        Architecture("rnn", dropout=0.1), Recipe(epochs=2, learning_rate=0.005, dropout_from=1)
+        Architecture("rnn", dropout=0.1), Recipe(epochs=2, learning_rate=0.007, dropout_from=1)
     ),
     "lstm": Preset(
         Architecture("lstm", dropout=0.15),
@@ -80,6 +88,7 @@ _GPU_RECIPE = Recipe(
     epochs=30, learning_rate=0.002, warm_up=200, batch=2048, chunk=64, validate_every=1, patience=5
 )
 _GPU = {
+    "loglinear": _LOGLINEAR,
     "window": Preset(
         Architecture("window", 384, width=6, dropout=0.3, adaptive=False), _GPU_RECIPE
     ),

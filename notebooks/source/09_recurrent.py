@@ -96,8 +96,9 @@ lmlib.table({"history": h, "Kneser–Ney's probability of “)”": chance_of_cl
 # | state if $U = 0.5$ | 0 | tanh 3 = 0.995 | tanh(0.5 × 0.995) = 0.460 | 0.226 | 0.113 |
 # | state if $U = 2$ | 0 | tanh 3 = 0.995 | tanh(2 × 0.995) = 0.963 | 0.958 | 0.958 |
 #
-# With $U = 0.5$ the memory halves at each word. With $U = 2$ it lasts until some other word switches
-# it off. A real state has a hundred units or more, and training decides what each of them keeps.
+# With $U = 0.5$ the memory halves at each word. With $U = 2$ it does not fade, and only a negative
+# input could overturn it. A real state has a hundred units or more, and training decides what each of
+# them keeps.
 #
 # In code we move a whole **batch** of texts on at once, with one row for each. The formula's vectors
 # are columns, so mind the transposes.
@@ -149,6 +150,9 @@ autograder.grade("elman_step", points=2)
 # differentiate the unrolled network like any other: the error at *leaves* flows back along the arrows,
 # and each weight's gradient is the sum over all its uses. That is **backpropagation through time**.
 #
+# In torch, `inputs[:, t]` is place $t$ of every row. And `torch.stack(tensors, dim=1)` joins a list of
+# tensors along a new axis 1: five of shape [2, 3] give [2, 5, 3].
+#
 # ### Exercise: `unroll` (3 points, about 15 minutes)
 
 # %%
@@ -188,7 +192,8 @@ autograder.grade("unroll", points=3)
 # %% [markdown]
 # Those two functions are the heart of a language model. The class below puts an embedding before them,
 # and we call the result the model's **body**: it turns ids into a hidden vector at each place. A
-# **head** turns a hidden vector into a log probability for each word.
+# **head** turns a hidden vector into a score for each word. (Ours gives log probabilities, which serve
+# as scores: their softmax is the probabilities.)
 #
 # Two parts are supplied for speed. `nn.LayerNorm` shifts and scales a vector so that its units have
 # mean 0 and variance 1 (and then applies a learned scale and shift), which lets training take large
@@ -251,7 +256,7 @@ lmlib.plots.columns(
 #
 # ## Batches of sentences
 #
-# The diagram above shows what a row must hold. The **inputs** are `BOS` and the words. The **targets**
+# The unrolled diagram shows what a row must hold. The **inputs** are `BOS` and the words. The **targets**
 # are the words and `EOS`: the same tokens, shifted by one place. In training the network always reads
 # the true word, whatever it predicted, which is called **teacher forcing**.
 #
@@ -272,8 +277,8 @@ def shift_and_pad(sentences: list[list[int]], bos: int, eos: int) -> tuple[Tenso
 
     A sentence is a list of ids with no markers, and may be empty. There is at least one. Keep
     their order. Time is the length of the longest, plus 1. A row of inputs is `bos` and the words,
-    and a row of targets is the words and `eos`. Pad on the right: the targets with PAD, and the
-    inputs with any id from 0 to `bos`.
+    and a row of targets is the words and `eos`. (Those two are ids; BOS and EOS are strings.) Pad
+    on the right: the targets with PAD, and the inputs with any id from 0 to `bos`.
     """
     ### BEGIN SOLUTION
     longest = max(map(len, sentences))
@@ -306,6 +311,10 @@ autograder.grade("shift_and_pad", points=2)
 #    two with a mean loss of 6, the loss is $(4 \times 3 + 2 \times 6) / 6 = 4$. The mean of the means,
 #    4.5, would turn a perplexity of 55 into 90.
 # 3. Start each batch from a fresh state. Its sentences do not continue those of the batch before.
+#
+# Notebook 7's `cross_entropy` wants scores [N, V] and targets [N], with no axis for time. Indexing
+# with a mask gets you there: if `mask` is [batch, time] and True at $N$ places, then `scores[mask]` is
+# [N, V]. Given `reduction="sum"`, `cross_entropy` returns the total instead of the mean.
 #
 # ### Exercise: `mean_token_loss` (3 points, about 15 minutes)
 
@@ -361,7 +370,8 @@ autograder.grade("mean_token_loss", points=3)
 #
 # With a limit of 1, the gradient (3, −4) has norm 5 and becomes (0.6, −0.8), while (0.3, −0.4) is left
 # alone. In torch, `loss.backward()` *adds* each weight's gradient to its `.grad`, and the optimiser's
-# step reads it from there. So the order of events matters.
+# step reads it from there. So the order of events matters. You may change a `.grad` yourself, and
+# setting it to `None` clears it, as an optimiser's `zero_grad` does.
 #
 # ### Exercise: `clipped_update` (3 points, about 15 minutes)
 
@@ -540,6 +550,9 @@ lmlib.plots.bars(
 # `state.detach()` is a tensor with the same values and no record of how they were computed. Memory
 # flows forwards across the cut, and the gradient stops there.
 #
+# For the first cut, `x.reshape(2, 5)` lays ten numbers out as two rows of five, filling row 0 first.
+# For the second, `x[:, 3:6]` takes columns 3 to 5, or as many of them as there are.
+#
 # ### Exercise: `truncated_backprop` (3 points, about 20 minutes)
 
 # %%
@@ -680,6 +693,14 @@ lmlib.plots.bars(
 # | $T = 0.5$ | 0.685 | 0.247 | 0.062 | 0.007 | doubling a score squares its weight; the squares total 0.365 |
 # | $k = 2$ | 0.625 | 0.375 | 0 | 0 | divide by 0.8 |
 # | $p = 0.9$ | 0.526 | 0.316 | 0.158 | 0 | 0.8 is not enough, so *tram* stays; divide by 0.95 |
+#
+# Three tools will help. Say that `x` holds 0.2, 0.5 and 0.3.
+#
+# | tool | what it does |
+# | --- | --- |
+# | `values, ids = x.sort(descending=True)` | gives 0.5, 0.3, 0.2, and the places that they came from: 1, 2, 0 |
+# | `values.cumsum(0)` | gives the running totals: 0.5, 0.8, 1 |
+# | `result[ids] = values` | puts each value back in its place, in a tensor such as `torch.zeros_like(x)` |
 #
 # ### Exercise: `sampling_distribution` (4 points, about 25 minutes)
 

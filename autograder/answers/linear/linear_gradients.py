@@ -16,6 +16,10 @@ MUTANTS = [
     edit("no-target", SUBTRACT, "pass"),
     edit("target-only", SUBTRACT, "errors = (errors - 1) * torch.eye(V)[targets]"),
     edit("every-target-in-every-row", "[torch.arange(N), targets]", "[:, targets]"),
+    edit("targets-as-rows", "[torch.arange(N), targets]", "[targets]"),
+    edit("ids-not-a-column", "features.T", "[features]"),
+    edit("ids-not-a-column", "features.T", "features"),
+    edit("ids-not-a-column", "features.T", "[features.flatten()]"),
     edit("some-templates", "features.T", "features.T[:1]"),
     edit("some-templates", "features.T", "features.T[:2]"),
     edit(

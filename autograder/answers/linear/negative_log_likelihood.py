@@ -13,6 +13,8 @@ MUTANTS = [
     edit("not-a-mean", ".mean()", ".sum()"),
     edit("not-a-mean", ".mean()", ""),
     edit("every-target-in-every-row", "[rows, targets]", "[:, targets]"),
+    edit("targets-as-rows", "[rows, targets]", "[targets]"),
+    edit("targets-as-rows", "[rows, targets]", "[targets, rows]"),
     edit("leaves-logs", PICK, f"{PICK}.exp().log()"),
     edit("leaves-logs", PICK, f"{PICK}.exp()"),
     edit(

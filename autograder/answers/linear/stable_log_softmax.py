@@ -21,6 +21,8 @@ MUTANTS = [
     edit("axis-dropped", LARGEST, "scores.amax(dim=1)"),
     edit("axis-dropped", TOTAL, "sum(dim=1)"),
     edit("max-is-a-pair", "amax", "max"),
+    edit("math-on-a-tensor", "total.log()", "math.log(total)"),
+    edit("math-on-a-tensor", "shifted.exp()", "math.exp(shifted)"),
     edit("shifted-once", RESULT, "scores - total.log()"),
     edit("no-logarithm", RESULT, "shifted.exp() / total"),
     edit("changes-argument", "scores - ", "scores; shifted -= "),

@@ -34,6 +34,7 @@ MUTANTS = [
         "scores[real], targets[real]",
         "scores.view(len(scores), -1, scores.shape[1]), targets",
     ),
+    edit("time-as-words", "scores[real], targets[real]", "scores, targets"),
     edit("softmax-twice", "scores[real]", "scores[real].softmax(-1)"),
     edit("no-softmax", "cross_entropy", "nll_loss"),
     edit("not-a-mean", "total / count", "total"),

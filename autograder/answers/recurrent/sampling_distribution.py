@@ -33,6 +33,7 @@ MUTANTS = [
     edit("nucleus-too-small", "ahead < top_p", "ahead + kept <= top_p + 1e-6"),
     edit("nucleus-too-small", "ahead < top_p", "(ahead + kept <= top_p + 1e-6) | (ahead == 0)"),
     edit("left-sorted", "ids[:top_k]", "ids.sort().values[:top_k]"),
+    edit("permuted-twice", "ids[:top_k]", "ids.argsort()[:top_k]"),
     edit("wrong-order", SOFTMAX, "(ranked / temperature).softmax(0)[:top_k]"),
     edit(
         "wrong-order",

@@ -14,6 +14,7 @@ MUTANTS = [
     edit("no-start-marker", "[bos, *words]", "words", "[*words, eos]", "[*words, eos][1:]"),
     edit("no-end-marker", "[bos, *words]", "[bos, *words][:-1]", "[*words, eos]", "words"),
     edit("no-end-marker", "[*words, eos]", "[*words, PAD]"),
+    edit("end-marker-read", "[bos, *words]", "[bos, *words, eos]"),
     edit("targets-padded-with-a-word", "[PAD]", "[0]"),
     edit("targets-padded-with-a-word", "[PAD]", "[eos]"),
     edit("end-marker-after-padding", TARGETS, "words + [PAD] * gap + [eos]"),

@@ -22,6 +22,8 @@ MUTANTS = [
     edit("ignores-given-state", "state is None", "True"),
     edit("states-one-late", STEP, "states.append(state)\n        state = step(x, state)"),
     edit("states-one-late", "states = []", "states = [state]"),
+    edit("state-as-condition", "state is None", "not state"),
+    edit("last-row-for-last-state", "1), state", f"1), {STACK}[-1]"),
     edit("zeros-of-wrong-size", ZEROS, "torch.zeros_like(inputs[:, 0])"),
     edit("cuts-the-gradient", "step(x, state)", "step(x, state.detach())"),
     edit("cuts-the-gradient", "1), state", "1), state.detach()"),

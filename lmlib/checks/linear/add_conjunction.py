@@ -33,13 +33,15 @@ CHECK = PublicCheck(
         "unseen-pair": "A pair that is not in `train` is mishandled. It gets the id F.",
         "wrong-count": "The new number of features is wrong. Count the F old ones, the one for "
         "unseen pairs, and each distinct pair of `train`.",
+        "count-missing": "You return only the rows. Return a pair: the rows, and the new number "
+        "of features.",
         "columns-ignored": "You always join the same columns. `columns` says which two to use.",
         "old-features-dropped": "The old features are gone. Keep them and add the new one at the "
         "end: they are all that the model has when a pair is unseen.",
     },
     hints=Hints(
         idea="This is a vocabulary again, of pairs: choose it from the training rows, keep one "
-        "id for the unknown, and then look up each of the other rows in it.",
+        "id for the unknown, and then look up the pair of each of `rows` in it.",
         formula="The k-th distinct pair of `train`, for k = 1, 2, …, has the id F + k. With K "
         "such pairs there are F + 1 + K features.",
         outline="""

@@ -48,12 +48,17 @@ CHECK = PublicCheck(
         "every time.",
         "wrong-sign": "The sign is reversed. The gradient points uphill: it is the prediction "
         "minus the truth, and the step will subtract it.",
-        "not-a-mean": "The loss is a mean over the batch, so divide each error by N, once.",
+        "not-a-mean": "The loss is a mean over the batch, so divide each error by N, once. "
+        "Both gradients are then sums of those errors.",
         "no-target": "The target plays no part. Subtract 1 from its probability, in each row.",
         "target-only": "Only the target's column has a gradient. The other words' scores are in "
         "the softmax's total, so each has one too: its probability.",
         "every-target-in-every-row": "x[:, targets] changes every target's column in every row. "
         "Row n has only targets[n]: index with a tensor of row numbers too.",
+        "targets-as-rows": "You use the targets as row numbers, but a word's id is a column. Index "
+        "with two tensors: first the row numbers 0 … N − 1, and then the targets.",
+        "ids-not-a-column": "index_add_ needs ids of shape [N], one for each row of errors. Call "
+        "it once for each template t, with that template's column, features[:, t].",
         "some-templates": "Only some of the templates get a gradient. Each of a prediction's T "
         "features gets its whole error.",
         "errors-misaligned": "Errors go to the wrong predictions' features. Flattened, `features` "
@@ -64,13 +69,13 @@ CHECK = PublicCheck(
     hints=Hints(
         idea="Work out one error vector for each prediction. The bias collects all of them, and "
         "a row of the weights collects those of the predictions in which its feature is active.",
-        formula="e[n] = (probabilities[n] − onehot(targets[n])) / N;  ∂L/∂b = Σₙ e[n];\n"
+        formula="e[n] = (probabilities[n], less 1 at targets[n]) / N;  ∂L/∂b = Σₙ e[n];\n"
         "∂L/∂W[f] = Σ e[n] over the n whose features include f.",
         outline="""
             1. Copy the probabilities with .clone(), and subtract 1 at each row's target.
             2. Divide by N.
             3. Make an [F, V] tensor of zeros on the same device.
-            4. For each template, add the errors into the rows that its column of `features` names.
+            4. For each template t, add the errors into the rows that features[:, t] names.
             5. Return that tensor, and the errors summed over the predictions.
         """,
     ),

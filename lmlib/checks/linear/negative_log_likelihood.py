@@ -50,6 +50,8 @@ CHECK = PublicCheck(
         "the size of the batch.",
         "every-target-in-every-row": "x[:, targets] takes every target's column from every row, "
         "which is [N, N]. Row n needs only targets[n]: index with a tensor of row numbers too.",
+        "targets-as-rows": "You use the targets as row numbers, but a word's id is a column. Index "
+        "with two tensors: first the row numbers 0 … N − 1, and then the targets.",
         "leaves-logs": "You go from log probabilities to probabilities, where a small one rounds "
         "to 0. Use the logarithms as log_softmax gives them.",
         "wrong-device": WRONG_DEVICE,

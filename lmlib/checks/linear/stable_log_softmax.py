@@ -60,6 +60,8 @@ CHECK = PublicCheck(
         "words and not with the rows. Pass keepdim=True to get [N, 1].",
         "max-is-a-pair": "x.max(dim=1) returns a pair, the values and their places. Use "
         "x.amax(dim=1, keepdim=True), or take .values.",
+        "math-on-a-tensor": "math.exp and math.log take one number. For every number in a tensor, "
+        "use x.exp() and x.log().",
         "shifted-once": "You shift the scores in one place and not in the other. Use the "
         "shifted scores both inside the total and in front of it.",
         "no-logarithm": "These are probabilities. Return their natural logarithms.",

@@ -85,6 +85,8 @@ CHECK = PublicCheck(
         "only PAD is padding.",
         "view-for-transpose": "Scores are paired with the wrong words. `view` and `reshape` "
         "cannot move the V axis: transpose, or merge batch and time and leave V last.",
+        "time-as-words": "cross_entropy takes axis 1 for the words, and in [batch, time, V] that "
+        "is time. Give it scores [N, V] and targets [N]: a mask picks out both.",
         "softmax-twice": "cross_entropy takes raw scores and applies the softmax itself.",
         "no-softmax": "The scores are used as if they were log probabilities. They need a "
         "log-softmax over the last axis, which cross_entropy includes and nll_loss does not.",

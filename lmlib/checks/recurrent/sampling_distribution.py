@@ -72,6 +72,8 @@ CHECK = PublicCheck(
         "Keep a word if the likelier words, without it, total less than `top_p`.",
         "left-sorted": "The probabilities are not in the order of the words' ids. If you sort, "
         "use the indices that sort returns to put each one back.",
+        "permuted-twice": "The probabilities go to the wrong words. Indexing with the ids from "
+        "sort does not undo the sort. Assign to those places instead: result[ids] = values.",
         "wrong-order": "Top-p looks at the wrong probabilities. Apply the temperature, then "
         "top-k, renormalise, and only then apply top-p.",
         "k-above-V": "`top_k` may be larger than V, and then it cuts nothing.",

@@ -44,6 +44,8 @@ CHECK = PublicCheck(
         "no-start-marker": "The first word is never predicted. The inputs start with BOS.",
         "no-end-marker": "The sentence's end is never predicted. After its last word, the "
         "target is EOS.",
+        "end-marker-read": "The inputs are one place longer than the targets. EOS is predicted "
+        "but never read: the inputs stop at the last word.",
         "targets-padded-with-a-word": "The targets are padded with a real id, which the loss "
         "would count as a word to predict. Pad them with PAD.",
         "end-marker-after-padding": "EOS comes after the padding. Add it first, and then pad.",

@@ -59,6 +59,10 @@ CHECK = PublicCheck(
         "could not be read in pieces. Use zeros only if `state` is None.",
         "states-one-late": "The states are one step late. Place t holds the state *after* "
         "reading input t, and the starting state is not among them.",
+        "state-as-condition": "Your code fails when it is given a state. A tensor of several "
+        "numbers is neither true nor false, so test for a missing one with `state is None`.",
+        "last-row-for-last-state": "The second result is the last row of the batch. Time is "
+        "axis 1, so the last state of every row is states[:, -1].",
         "zeros-of-wrong-size": "The starting state has as many units as an input has features. "
         "It should be [batch, size].",
         "cuts-the-gradient": "The values are right, but the gradient does not reach back through "

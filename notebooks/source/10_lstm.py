@@ -18,6 +18,23 @@
 # **You need** the Elman network and training on a stream (notebook 9), and tied embeddings (8).
 # **Allow** about three hours. The whole notebook runs in about three minutes on two cores. For a hint,
 # run `lmlib.hint("the_function_name")` in a new cell.
+#
+# The last section has a cell for a GPU. To borrow one, open this notebook in Colab and choose a GPU
+# runtime. There the next cell asks you for the kit, `student-kit.zip`, and installs it. (From a clone,
+# `git archive -o kit.zip HEAD` makes such a file.) Anywhere else the cell does nothing.
+
+# %% tags=["experiment"]
+import subprocess
+import sys
+
+if "google.colab" in sys.modules:
+    from google.colab import files
+
+    for name in files.upload():
+        # --no-deps leaves Colab's own Jupyter and torch as they are.
+        command = [sys.executable, "-m", "pip", "install", "--no-deps", f"./{name}", "filelock", "platformdirs", "py-rattler"]
+        pip = subprocess.run(command, capture_output=True, text=True, check=False)
+        print("The kit is installed." if pip.returncode == 0 else pip.stderr)
 
 # %% given="setup"
 import math

@@ -117,7 +117,9 @@ lmlib.table(
 # Let us measure it. Autograd can differentiate with respect to inputs as well as weights. If `x`
 # requires a gradient and `y` is a single number computed from it, then `torch.autograd.grad(y, x)`
 # returns a tuple whose one item is $\partial y / \partial x$, in the shape of `x`. Unlike `backward`,
-# it leaves every weight's `.grad` alone.
+# it leaves every weight's `.grad` alone. To get such an `x` from a tensor that is not yours to change, use
+# `tensor.detach().requires_grad_()`. You will also want `x.norm(dim=-1)`, the Euclidean lengths along the last axis,
+# and `x.flip(0)`, which reverses the first axis: tensors do not allow `[::-1]`.
 #
 # **By hand.** A toy network reads vectors of two numbers, with $h_t = 0.5\,h_{t-1} + 3 x_{t,1} - 4 x_{t,2}$,
 # and its loss is the last $h$. The gradient at the last vector is $(3, -4)$, whose length is 5. At the
@@ -217,6 +219,9 @@ lmlib.plots.lines(
 # $i = 3/4$, $f = 4/5$, $g = 3/5$ and $o = 1/4$. So
 #
 # $$c_t = 0.8 \times 2 + 0.75 \times 0.6 = 2.05, \qquad h_t = 0.25 \times \tanh 2.05 = 0.242.$$
+#
+# In torch, $\sigma$ is `torch.sigmoid` and $\odot$ is `*`, and `z.chunk(4, dim=-1)` cuts the last axis into four
+# equal blocks. Each row of a batch is one vector, so $W x$ is written `x @ W.T`.
 #
 # ### Exercise: `lstm_cell` (4 points, about 15 minutes)
 
@@ -465,6 +470,10 @@ lmlib.plots.heatmap(
 # scores are $(\ln 3, \ln 1)$, and the scores within class 1 are $(\ln 6, \ln 3, \ln 1)$. Word 4 is number 1 of
 # class 1, counting from 0, so its probability is $\frac14 \cdot \frac{3}{10} = 0.075$. We never looked at the
 # words of class 0.
+#
+# In a batch, each row needs its own class's matrix. Given three axes, `@` makes one product for each row:
+# [N, M, size] `@` [N, size, 1] is [N, M, 1]. And as in notebook 6, `x[torch.arange(N), columns]` picks one entry
+# from each row.
 #
 # ### Exercise: `two_level_softmax` (5 points, about 20 minutes)
 

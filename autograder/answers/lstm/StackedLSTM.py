@@ -19,6 +19,7 @@ MUTANTS = [
     edit("state-shared", OLD, "new_state[-1] if new_state else state and state[0]"),
     edit("wrong-state-returned", "new_state.append(new)", "new_state.insert(0, new)"),
     edit("wrong-state-returned", "new_state.append(new)", "new_state = [new]"),
+    edit("wrong-state-returned", "new_state.append(new)", "new_state = new"),
     edit("wrong-state-returned", "new_state.append(new)", "new_state.append(old)"),
     edit(
         "state-overwritten",

@@ -21,6 +21,8 @@ MUTANTS = [
     edit("part-of-the-ending", "enumerate(ending)", "list(enumerate(ending))[-1:]"),
     edit("wrong-history", "history + ending[:i]", "history"),
     edit("wrong-history", "history + ending[:i]", "ending[:i] or history"),
+    edit("wrong-call", "ending[:i]", "ending[: i + 1]"),
+    edit("wrong-call", "w, history + ending[:i]", "history + ending[:i], w"),
     edit("averaged", "enumerate(ending))", "enumerate(ending)) / len(ending)"),
     edit("end-marker", "enumerate(ending)", "enumerate((*ending, EOS))"),
     edit("backwards", "a > b", "a < b"),

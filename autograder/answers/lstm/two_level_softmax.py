@@ -12,6 +12,8 @@ MUTANTS = [
     edit("not-normalised", SECOND, "word_scores"),
     edit("not-normalised", SECOND, f"(word_scores - {EVERY_WORD})"),
     edit("probabilities-added", SUM, "torch.logaddexp(of_class, within_class)"),
+    edit("logs-multiplied", SUM, "of_class * within_class"),
+    edit("every-pair", SUM, f"{FIRST}[:, k] + {SECOND}[:, m]"),
     edit("wrong-axis", FIRST, "class_scores.log_softmax(0)"),
     edit("wrong-axis", SECOND, "word_scores.log_softmax(0)"),
     edit(

@@ -9,7 +9,8 @@ CHECK = PublicCheck(
         class Total(nn.Module):  # stands in for an LSTM: its output and state are a running total
             def forward(self, x, state=None):
                 totals = x.cumsum(dim=1) + (0 if state is None else state[0].transpose(0, 1))
-                return totals, (totals[None, :, -1], totals[None, :, -1])
+                last = totals[None, :, -1].clone()
+                return totals, (last, last)
         class AddTen(nn.Module):  # stands in for the norm
             def forward(self, x):
                 return x + 10

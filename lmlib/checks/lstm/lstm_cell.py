@@ -75,10 +75,14 @@ CHECK = PublicCheck(
         "cell-squashed": "You return tanh(c) as the new c. The tanh is only on the way to h: the "
         "cell itself is passed on as it is.",
         "old-cell-shown": "You make h from the old c. Update c first, and use the new one.",
+        "old-cell-returned": "You return the c that you were given. Return the new one, and "
+        "make h from it too.",
         "no-bias": "The bias b is missing from the scores, or is added more than once.",
         "wrong-recurrence": "The scores do not depend on the old h as they should. U multiplies "
         "h, and c takes no part in the scores.",
         "returned-backwards": "You return (c, h). The order is (h, c).",
+        "weights-on-the-left": "You multiply as if x and h were columns. Each row of the batch is "
+        "one vector, so W x is written x @ W.T, and U h likewise.",
         "wrong-blocks": "This is right for one unit and wrong for several. Each of i, f, g and o "
         "is a block of `units` neighbouring columns of the scores, and W and U are stored as "
         "[outputs, inputs], so multiply by their transposes.",

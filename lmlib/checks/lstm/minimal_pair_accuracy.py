@@ -72,6 +72,8 @@ CHECK = PublicCheck(
         "probabilities of all of them.",
         "wrong-history": "A later word of an ending is scored after the wrong history. It is the "
         "pair's history and then the ending's earlier words, as one tuple.",
+        "wrong-call": "Check your call of log_probability. The word comes first and then so_far, "
+        "which stops just before that word: score the word, and only then add it to so_far.",
         "averaged": "You divide by the ending's length. Its score is its log probability: the sum.",
         "end-marker": "You score an EOS after the ending. The sentence need not stop there.",
         "backwards": "You prefer the lower score. These are log probabilities: higher is likelier.",

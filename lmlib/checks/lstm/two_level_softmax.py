@@ -59,6 +59,10 @@ CHECK = PublicCheck(
         "class, and a word's probability is the product of the two.",
         "probabilities-added": "You add the two probabilities. They multiply, so it is their "
         "logarithms that add.",
+        "logs-multiplied": "You multiply the two log probabilities. It is the probabilities that "
+        "multiply, so add their logarithms.",
+        "every-pair": "Your result is [N, N], because x[:, columns] gives all of those columns "
+        "for every row. To pick one entry from each row, use x[torch.arange(N), columns].",
         "wrong-axis": "A softmax runs down the rows, so one row's result depends on the others. "
         "It should run over the classes, or the words: the last axis.",
         "wrong-class": "Words are put in the wrong classes. With M words in a class, word w is "

@@ -111,7 +111,7 @@ lmlib.plots.bars(
 # | `ids != PAD` | makes a **mask**, which multiplies as 1 where True and 0 where False | [batch, time] |
 # | `ids.clamp(min=0)` | raises anything below 0 to 0 | [batch, time] |
 # | `table[ids]` | looks up a row of a [V, k] table at every place | [batch, time, k] |
-# | `x.sum(dim=1)` | adds along axis 1, which goes (or stays with size 1, given `keepdim=True`) | [batch, k] |
+# | `x.sum(dim=1)` | adds along axis 1 (counting from 0), which then goes | [batch, k] |
 #
 # When two shapes differ, torch lines them up from the right and repeats any axis of size 1. This is
 # **broadcasting**. So a mask fits a [batch, time, k] tensor once `mask.unsqueeze(-1)` has made it
@@ -181,7 +181,7 @@ def new_bag(dataset):
 # %% [markdown]
 # Learning needs a measure of how wrong the model is. The **loss**, or **cross-entropy**, is
 # $-\ln P(\text{the right class})$, averaged over a batch. If *witty plot* is positive, its loss is
-# $-\ln 0.82 = 0.20$; if it is negative, $-\ln 0.18 = 1.70$.
+# $-\ln 0.82 = 0.2$; if it is negative, $-\ln 0.18 = 1.7$.
 #
 # The **gradient** says, for each weight, how fast the loss rises as that weight rises. A **gradient
 # step** moves every weight $\theta$ a little the other way, by a **learning rate** $\eta$:
@@ -262,8 +262,9 @@ print("Most negative:", reviews.decode(leaning[:10]))
 print("Most positive:", reviews.decode(leaning[-10:].flip(0)))
 
 # %% [markdown]
-# The votes make sense. The model does far better on sentences that it has seen before than on new ones.
-# On new ones it is about level with naive Bayes, and being a sum of votes it has the same blind spot.
+# The votes make sense. The model does far better on sentences that it has seen before than on new ones,
+# which is why the training loss drops as each new epoch begins. On new sentences it is about level with
+# naive Bayes, and being a sum of votes it has the same blind spot.
 #
 # ## Words as vectors
 #
@@ -284,6 +285,10 @@ print("Most positive:", reviews.decode(leaning[-10:].flip(0)))
 #
 # Now pad the sentence to four places. Even if the padding's vectors were zero, a plain mean would divide
 # by 4 and give $(1, 0, 0.5)$. Nothing would crash, and the scores would quietly depend on the batch.
+#
+# Summing a mask counts its Trues. `mask.sum(dim=1)` has shape [batch], and with `keepdim=True` the summed
+# axis stays, giving a column, [batch, 1], that broadcasts across each row. Python's `max` and `if` cannot
+# take a whole column of counts, but `clamp` can.
 #
 # ### Exercise: `masked_mean` (3 points, about 10 minutes)
 
@@ -312,9 +317,9 @@ autograder.grade("masked_mean", points=3)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# torch has ready-made modules for the other two steps. `nn.Embedding(V, size)` holds $E$ and, called on
-# ids, looks up their rows. `nn.Linear(inputs, outputs)` holds a `weight` $W$ and a `bias` $b$, and applies
-# $W x + b$ along the last axis. Here `__init__` is written for you.
+# torch has ready-made modules for the other two steps. `nn.Embedding(V, size)` holds $E$, and the call
+# `embedding(ids)` looks up their rows. `nn.Linear(inputs, outputs)` holds a `weight` $W$ and a `bias` $b$,
+# and `linear(x)` applies $W x + b$ along the last axis. Here `__init__` is written for you.
 #
 # ### Exercise: `CBOW` (3 points, about 10 minutes)
 
@@ -377,7 +382,8 @@ lmlib.plots.lines(
 
 # %% [markdown]
 # The curve shows overfitting: the training loss goes on falling after the validation loss has turned
-# upwards, and the trainer stops early. And sixteen times as many weights have left the accuracy about where it was. There is a reason.
+# upwards, and the trainer stops early. CBOW has sixteen times as many weights as the bag of words, and
+# about the same accuracy. There is a reason.
 #
 # ## CBOW is a bag of words
 #
@@ -392,6 +398,8 @@ lmlib.plots.lines(
 #
 # Would more linear layers help? Each could be moved inside the mean in its turn. Prove it by **folding**
 # any number of them into one table. In torch, `@` is the matrix product and `W.T` is the transpose.
+# The formulas treat a vector as a column, but a table holds its vectors as rows, and for a row $x$ the
+# product $W x$ is written `x @ W.T`.
 #
 # ### Exercise: `fold_cbow` (3 points, about 10 minutes)
 
@@ -448,7 +456,7 @@ print(f"The same prediction on {(folded(ids).argmax(1) == cbow(ids).argmax(1)).s
 # %% tags=["experiment"]
 negation = sentiment.negation()
 train = negation.train
-one_of_each = {kind: row for row, kind in enumerate(train.kinds[:16])}
+one_of_each = {kind: train.kinds.index(kind) for kind in train.kinds[:16]}
 lmlib.table(
     {"kind": kind, "in every 16": train.kinds[:16].count(kind), "example": negation.decode(train.ids[row]), "grade": negation.classes[train.labels[row]]}
     for kind, row in one_of_each.items()
@@ -506,9 +514,9 @@ graders = {"bag of words": train_on_negation("bag of words", new_bag), "CBOW": t
 # made of weights, so gradient steps can find it.
 #
 # `nn.Sequential(first, second, third)` is a module that calls those modules in turn, and `nn.ReLU()` is
-# the ReLU as a module. If you prefer a class of your own, keep its layers in an `nn.ModuleList`:
-# `parameters()` does not look inside a plain list. Python's `pairwise([32, 16, 5])` gives `(32, 16)` and
-# then `(16, 5)`.
+# the ReLU as a module. A star hands over a list's items as separate arguments: `nn.Sequential(*modules)`.
+# If you prefer a class of your own, keep its layers in an `nn.ModuleList`: `parameters()` does not look
+# inside a plain list. Python's `pairwise([32, 16, 5])` gives `(32, 16)` and then `(16, 5)`.
 #
 # ### Exercise: `deep_cbow` (4 points, about 15 minutes)
 
@@ -588,7 +596,7 @@ lmlib.plots.bars(
 # Nobody told the network what to look for. Yet one unit fires for a negative adjective *with* a negator,
 # and stays near zero for *bad* and for *not good*, each of which has half of that. The other fires for a
 # positive adjective *without* a negator. Do not expect every unit to be so tidy. We picked the best of 64,
-# and even one of these may fire on neutral sentences too, which other units have to outvote.
+# and even one of these may fire as strongly on neutral sentences, where other units have to outvote it.
 #
 # ## Back to real reviews
 #
@@ -604,6 +612,7 @@ lmlib.table(
             "model": name,
             "negation, test": sentiment.accuracy(graders[name], negation.test),
             "reviews, training": sentiment.accuracy(model, reviews.train),
+            "reviews, validation": sentiment.accuracy(model, reviews.valid),
             "reviews, test": sentiment.accuracy(model, reviews.test),
             "weights for reviews": sum(weight.numel() for weight in model.parameters()),
         }
@@ -628,7 +637,8 @@ lmlib.table(
 #
 # Report your four test accuracies on each set. Which differences would you trust, and why does the hidden
 # layer matter on one set and not on the other? To see how much is luck, add `seed=1` and then `seed=2` to
-# `review_recipe`, run the cells from there down, and report how the accuracies on reviews move.
+# `review_recipe` (in *Modules, and how they learn*), run the cells from there down,
+# and report how the accuracies on reviews move.
 
 # %% [markdown] question="when-depth-pays" points=3
 # ### BEGIN SOLUTION

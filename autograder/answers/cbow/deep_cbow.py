@@ -8,6 +8,7 @@ from autograder.answers.spec import edit, rewrite
 MUTANTS = [
     edit("no-non-linearity", ", nn.ReLU()", "", "[:-1])", ")"),
     edit("one-non-linearity", "nn.ReLU()", "nn.ReLU() if len(modules) == 1 else nn.Identity()"),
+    edit("last-by-size", "nn.ReLU()", "nn.ReLU() if outputs != sizes[-1] else nn.Identity()"),
     edit("relu-on-scores", "modules[:-1]", "modules"),
     edit("relu-on-encoding", "[encoder]", "[encoder, nn.ReLU()]"),
     edit("other-non-linearity", "nn.ReLU()", "nn.Tanh()"),
@@ -15,6 +16,8 @@ MUTANTS = [
     edit("not-raw-scores", "modules[:-1]", "modules[:-1], nn.Softmax(dim=1)"),
     edit("not-raw-scores", "modules[:-1]", "modules[:-1], nn.LogSoftmax(dim=1)"),
     edit("list-to-sequential", "*modules", "modules"),
+    edit("relu-not-a-module", "nn.ReLU()", "nn.ReLU"),
+    edit("no-forward", "nn.Sequential(*", "nn.ModuleList("),
     edit("no-encoder", "[encoder]", "[]"),
     edit("no-bias", "Linear(inputs, outputs)", "Linear(inputs, outputs, bias=False)"),
     edit("sizes-swapped", "Linear(inputs, outputs)", "Linear(outputs, inputs)"),

@@ -7,6 +7,8 @@ MUTANTS = [
     edit("last-bias-only", " + b", "", "return votes", "return votes + b"),
     edit("bias-shared-out", " + b", " + b / len(E)"),
     edit("not-transposed", "W.T", "W"),
+    edit("not-transposed", "votes @ W.T", "W @ votes"),
+    edit("takes-the-mean", "votes = E", "votes = E.mean(dim=0)"),
     edit("table-transposed", "return votes", "return votes.T"),
     edit("layers-left-out", "in layers", "in layers[:1]"),
     edit("layers-left-out", "in layers", "in layers[:2]"),

@@ -16,6 +16,7 @@ MUTANTS = [
     edit("mask-shape", ".unsqueeze(-1)", ""),
     edit("sum-not-mean", " / counts.clamp(min=1)", ""),
     edit("empty-row", ".clamp(min=1)", ""),
+    edit("one-count-only", "counts.clamp(min=1)", "max(counts, 1)"),
     edit("count-plus-one", "counts.clamp(min=1)", "(counts + 1)"),
     edit("no-gradient", "return totals", "return totals.detach()"),
     edit("wrong-device", "counts.clamp(min=1)", "torch.maximum(counts, torch.ones(len(mask), 1))"),

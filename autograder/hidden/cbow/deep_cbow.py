@@ -6,7 +6,7 @@ from torch import nn
 
 from autograder.hidden.cbow._inputs import affine, numbers
 from autograder.hidden.spec import Answer, expect, part
-from lmlib.checks.cbow._tools import with_weights
+from lmlib.checks.cbow._tools import with_every_weight, with_weights
 from lmlib.checks.tensors import FLOAT32
 
 WORDS = 13
@@ -40,6 +40,10 @@ def one(answer: Answer, rng: Random) -> None:
 def several(answer: Answer, rng: Random) -> None:
     compare(answer, rng, 2)
     compare(answer, rng, 3)
+    # Sizes may repeat. Weights this small leave every unit at 0, so each score is its bias.
+    size, width = rng.sample(range(3, 6), 2)
+    model = with_every_weight(answer(nn.Embedding(WORDS, size), [size, width, width, width]), -0.1)
+    expect(model(torch.tensor([1])), [[-0.1] * width], within=FLOAT32)
 
 
 @part("no hidden layer", weight=0.5, trials=2)

@@ -54,6 +54,14 @@ def with_weights(module: nn.Module, *weights: Any) -> nn.Module:
     return module.eval()
 
 
+@torch.no_grad()
+def with_every_weight(module: nn.Module, value: float) -> nn.Module:
+    """For modules whose parameters cannot be told apart by their shapes."""
+    for parameter in module.parameters():
+        parameter.fill_(value)
+    return module.eval()
+
+
 def gradient(result: Tensor, source: Tensor) -> Tensor | None:
     """Of the result's sum; None if the result does not lead back to the source."""
     if not result.requires_grad:
@@ -84,6 +92,7 @@ TOOLS = {
     "SGD": SGD,
     "gradient": gradient,
     "largest": largest,
+    "with_every_weight": with_every_weight,
     "with_weights": with_weights,
     "works_on_a_gpu": works_on_a_gpu,
 }

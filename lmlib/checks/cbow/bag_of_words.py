@@ -53,7 +53,8 @@ CHECK = PublicCheck(
     ),
     mistakes={
         "padding-counts": "Padded places vote too, so a sentence's scores depend on the longest "
-        "sentence in its batch. Zero their votes with a mask before you add.",
+        "sentence in its batch. Make the mask before you replace PAD, and multiply the looked-up "
+        "votes by it, not the ids: id 0 has votes too.",
         "looks-up-padding": _tools.LOOKS_UP_PADDING,
         "drops-unknown": _tools.DROPS_UNKNOWN,
         "no-bias": "The bias is missing. Add it once to each sentence's total.",

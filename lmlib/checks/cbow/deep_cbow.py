@@ -39,11 +39,19 @@ CHECK = PublicCheck(
             within=FLOAT32,
             law="fixed-depth",
         ),
+        Case(
+            "with_every_weight(deep_cbow(nn.Embedding(5, 1), [1, 1, 1]), -0.5)(torch.tensor([2]))",
+            [[-0.5]],
+            "sizes may repeat. The unit is ReLU(0.25 − 0.5) = 0, so the score is the last bias",
+            within=FLOAT32,
+        ),
     ),
     mistakes={
         "no-non-linearity": "No non-linearity stands between your layers, so they fold into one "
         "and the model is still a bag of words. Put a ReLU after every layer but the last.",
         "one-non-linearity": "Only one of the hidden layers has a ReLU. Each needs its own.",
+        "last-by-size": "A hidden layer with the same size as the scores gets no ReLU. Tell the "
+        "last layer by its place in the list, not by its size.",
         "relu-on-scores": "There is a ReLU after the last layer, so no score can be negative, and "
         "one that is stuck at 0 gets no gradient. Leave the last layer bare.",
         "relu-on-encoding": "There is a ReLU straight after the encoder, which throws away the "
@@ -56,6 +64,10 @@ CHECK = PublicCheck(
         "nn.ModuleList.",
         "list-to-sequential": "nn.Sequential takes its modules as separate arguments. Unpack your "
         "list with a star.",
+        "relu-not-a-module": "Check how you add the ReLU. It must be a module, made with brackets "
+        "as nn.ReLU(), and go into the list as one item.",
+        "no-forward": "Your module has no forward method. An nn.ModuleList only holds layers, "
+        "whereas nn.Sequential also calls them in turn.",
         "no-encoder": "The encoder is not part of your model. It comes first, before any layer.",
         "no-bias": "Your layers have no biases. A bias sets the threshold at which a unit fires.",
         "sizes-swapped": "nn.Linear takes the number of inputs first, then the number of outputs.",

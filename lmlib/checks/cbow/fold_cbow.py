@@ -55,6 +55,8 @@ CHECK = PublicCheck(
         "mean of n copies of b is b, so each word carries all of it.",
         "not-transposed": "W is [outputs, inputs], and your vectors are rows. To apply W to every "
         "row at once, multiply on the right by its transpose, W.T.",
+        "takes-the-mean": "You average the rows of E. There is no sentence here: the mean is taken "
+        "later, over a sentence's votes. Keep a row for every word.",
         "table-transposed": "Your table has a column for each word. It should have a row for "
         "each: [V, classes].",
         "layers-left-out": "Not every layer is folded in. Each one takes the table that the layer "

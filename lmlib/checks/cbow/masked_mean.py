@@ -61,6 +61,8 @@ CHECK = PublicCheck(
         "sum-not-mean": "This is the sum. Divide it by each row's number of real words.",
         "empty-row": "A row with no words gives 0/0, and one NaN spoils every weight that it "
         "reaches. Raise a count of 0 to 1 before dividing, and leave the other counts alone.",
+        "one-count-only": "This works for one sentence and crashes on several. Python's max and "
+        "if take one number, and you have a count for each row. clamp(min=1) raises them all.",
         "count-plus-one": "You add 1 to every count, which changes every mean. Raise only a count "
         "of 0, with clamp.",
         "no-gradient": _tools.NO_GRADIENT,

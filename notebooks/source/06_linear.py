@@ -561,7 +561,7 @@ def perplexity(weights, bias, examples):
 brown = lmlib.corpus("brown")
 results = {}
 for order, name in [(1, "unigram, by counting"), (2, "Kneser–Ney bigram"), (3, "Kneser–Ney trigram")]:
-    results[name] = lmlib.perplexity(lmlib.NgramModel.train(brown.train.sentences, order, vocabulary=small), brown.valid)
+    results[name] = lmlib.perplexity(lmlib.NgramModel.train(brown.train.sentences, order, "kneser-ney", vocabulary=small), brown.valid)
 
 for T, name in [(1, "linear: one back"), (2, "linear: one back and two back")]:
     seen, held_out = (part._replace(features=part.features[:, :T]) for part in (training, validation))
@@ -569,12 +569,15 @@ for T, name in [(1, "linear: one back"), (2, "linear: one back and two back")]:
     results[name] = perplexity(weights, bias, held_out)
 
 lmlib.plots.bars(
-    results, title="TITLE1",
+    results, title="One epoch of SGD gets most of the way to Kneser–Ney",
     xlabel="validation perplexity, with 300 words", ylabel="model",
 )
 
 # %% [markdown]
-# PROSE1
+# Your model has halved the unigram's perplexity without counting anything, and the second template
+# helps. Kneser–Ney is still ahead. Counting fits every row in one pass, whereas SGD moves a row only when
+# its feature turns up, so after one epoch the rare features have barely begun. And the trigram knows
+# about *pairs* of words, which your model does not. We come back to that.
 #
 # A linear model can be read. Here are its heaviest weights.
 
@@ -587,27 +590,30 @@ for template, shape in enumerate(["{} → {}", "{} _ → {}"]):
     rows.append({shape.format(names[place // V], names[place % V]): value for place, value in zip(places.tolist(), values.tolist(), strict=True)})
 lmlib.plots.bars(
     {"one back": rows[0], "two back (_ is any word)": rows[1]},
-    title="TITLE2", xlabel="weight", ylabel="feature → word",
+    title="The heaviest weights are punctuation and set phrases", xlabel="weight", ylabel="feature → word",
 )
 
 # %% [markdown]
-# PROSE2
+# A weight of 6 multiplies a word's chances by about 400. The second template has found patterns with a
+# gap, such as *as _ as* and a bracket round one word, whatever fills the gap. In notebook 5 that took a
+# skip-gram model of its own. The model has also found a flaw in the data: this edition of Brown often
+# doubles *;*, *?* and *!*. A model learns the text that you give it, warts and all.
 #
 # ### Overfitting, and its cure
 #
 # One epoch of a million tokens leaves little chance to overfit. To see it happen, give the same 180,000
-# weights only 5,000 tokens, and go through those 60 times.
+# weights only 2,000 tokens, and go through those 100 times.
 
 # %% tags=["experiment"]
-few, held_out = training.take(slice(0, 1_000_000, len(training.targets) // 5000)), validation.take(slice(0, None, 10))
+few, held_out = training.take(slice(0, None, len(training.targets) // 2000)), validation.take(slice(0, None, 10))
 curves = {}
-for decay in (0, 0.001, 0.01):
+for decay in (0, 0.0003, 0.01):
     curves[f"λ = {decay}"] = curve = {}
-    for epoch, model in enumerate(fit(few, F=2 * (V + 1), V=V, epochs=60, rate=8, decay=decay), start=1):
-        if epoch % 5 == 0:
+    for epoch, model in enumerate(fit(few, F=2 * (V + 1), V=V, epochs=100, rate=8, decay=decay), start=1):
+        if epoch % 10 == 0:
             curve[epoch] = perplexity(*model, held_out)
-    print(f"λ = {decay}: training perplexity {perplexity(*model, few):.1f}, validation {curve[60]:.1f}")
-lmlib.plots.lines(curves, title="TITLE3", xlabel="epoch", ylabel="validation perplexity")
+    print(f"λ = {decay}: training perplexity {perplexity(*model, few):.1f}, validation {curve[100]:.1f}")
+lmlib.plots.lines(curves, title="With no decay, more training makes the model worse", xlabel="epoch", ylabel="validation perplexity")
 
 # %% [markdown]
 # ### Question: how much decay? (3 points, about 15 minutes)
@@ -618,7 +624,16 @@ lmlib.plots.lines(curves, title="TITLE3", xlabel="epoch", ylabel="validation per
 
 # %% [markdown] question="how-much-decay" points=3
 # ### BEGIN SOLUTION
-# ANSWER1
+# With 0.0001 and 0.001 added:
+#
+# | λ | 0 | 0.0001 | 0.0003 | 0.001 | 0.01 |
+# | --- | --- | --- | --- | --- | --- |
+# | training | 5.5 | 6.6 | 9.0 | 14.1 | 22.3 |
+# | validation | 25.7 | 23.7 | 22.6 | 23.1 | 26.9 |
+#
+# I would choose 0.0003, the best on validation. The training figure always favours the least decay, since
+# decay can only get in the way of memorising. As λ grows the weights are held at 0 and only the bias is
+# left, which is the unigram model.
 #
 # Rubric: 1 point for their own five pairs of figures; 1 for choosing on validation, and explaining that
 # training perplexity always favours the least decay; 1 for the unigram model, from the bias alone.
@@ -630,7 +645,14 @@ lmlib.plots.lines(curves, title="TITLE3", xlabel="epoch", ylabel="validation per
 # The library's model is the same idea, a bias plus a row of weights for each active feature, at the
 # full vocabulary. It differs from yours in these ways.
 #
-# LIBRARY
+# - **More templates.** It looks one, two and three back. It also has a feature for the last two words
+#   taken together, and one for the last three.
+# - **Short rows.** The words are cut into about 110 bands of about 110. One softmax chooses the band, and
+#   a second the word within it. A prediction then needs 220 scores, not 12,000.
+# - **Hashing.** A feature's id is scrambled into a row number of one fixed table. Some features have to
+#   share a row, but the table cannot outgrow memory.
+# - **A better step.** It touches only the active rows. Each weight has its own learning rate, which falls
+#   as that weight is used, so rare features take large steps. This method is called **Adagrad**.
 #
 # Its trainer, which you will use from now on, draws the loss as it goes and keeps the result, so a
 # second run of this cell is instant.
@@ -649,7 +671,9 @@ lmlib.scoreboard.add(
 )
 
 # %% [markdown]
-# PROSE3
+# On Brown the linear model comes close to the Kneser–Ney trigram, with no discount and no backoff rule.
+# It pays for that with over twenty times the parameters and far more time. The two make different
+# mistakes, so their mixture beats both.
 #
 # ## What a sum cannot say
 #
@@ -751,7 +775,8 @@ for k in (1, 2, 3, 4):
 lmlib.table(rows)
 
 # %% [markdown]
-# PROSE4
+# It is notebook 1's problem again. Each word that we join adds a great many weights, and fewer of them
+# are ever used: most of the validation text follows three words that training never saw together.
 #
 # Last, the probes from notebook 5, with a new set. **Feature combination** has 15 squares like that of
 # the profits and the costs, each making four pairs. (Like the others, it is model-labelled.)
@@ -760,7 +785,9 @@ lmlib.table(rows)
 lmlib.probes.table({"Kneser–Ney": kneser_ney, "linear": linear}, [*lmlib.probes.BASIC, "feature_combination"])
 
 # %% [markdown]
-# PROSE5
+# Both models are at chance. The linear model *could* have a feature for the topic, or for any one of
+# these squares, but somebody would have to think of it, and the training text would have to contain it.
+# And each word still has rows of its own, so what it learns about one word says nothing about another.
 #
 # ### Question: the missing corner (2 points, about 10 minutes)
 #

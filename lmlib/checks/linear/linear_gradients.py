@@ -40,6 +40,12 @@ CHECK = PublicCheck(
             "each of the three active features gets the whole error, [0.2, 0.3, 0.5 − 1]",
             within=FLOAT32,
         ),
+        Case(
+            "linear_gradients(torch.tensor([[0]]), p[:1], torch.tensor([0]), 1)",
+            ([[-0.8, 0.3, 0.5]], [-0.8, 0.3, 0.5]),
+            "the target is word 0, so the error is [0.2 − 1, 0.3, 0.5]",
+            within=FLOAT32,
+        ),
         device_case("linear_gradients, torch.tensor([[2], [0]]), p, targets, 4"),
     ),
     mistakes={

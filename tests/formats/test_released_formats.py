@@ -10,10 +10,12 @@ import shutil
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import lmlib
 from autograder.course.folder import Course
 from autograder.editions.exercises import exercises_of
+from lmlib.cli import lmkit
 from lmlib.locations import home
 from lmlib.notebooks.cells import grade_id
 from lmlib.notebooks.reading import editions, read_notebook
@@ -51,6 +53,18 @@ def test_scoreboard_opens():
     assert [(entry.name, entry.valid) for entry in store.load()] == [
         (row["name"], row["valid"] or float("inf")) for row in stored
     ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "perplexity"),
+    [("loglinear", 5.913165), ("window", 5.243927), ("rnn", 5.250740), ("lstm", 5.781142)],
+)
+def test_checkpoint_scores_a_text_as_it_did(kind, perplexity, tmp_path):
+    shutil.unpack_archive(V1 / "checkpoints.zip", tmp_path)
+    text = tmp_path / "text.txt"
+    text.write_text("the cat sat . the hen ran .\n")
+    result = CliRunner().invoke(lmkit, f"eval '{tmp_path / kind}' --text '{text}' --json")
+    assert json.loads(result.stdout)["perplexity"] == pytest.approx(perplexity, rel=1e-5)
 
 
 def test_course_folder_opens_and_its_saved_notebook_is_regraded(tmp_path, lmgrade, exported):

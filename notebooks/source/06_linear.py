@@ -16,7 +16,7 @@
 # - read what the model has learned, and find a pattern of four sentences that it can never learn.
 #
 # **You need** perplexity (notebook 2), and to know that a derivative is a slope. You do not need to
-# know torch. **Allow** about three hours. The whole notebook runs in about three minutes on two
+# know torch. **Allow** about three hours. The whole notebook runs in about a minute on two
 # cores. For a hint, run `lmlib.hint("the_function_name")` in a new cell.
 
 # %% given="setup"
@@ -574,7 +574,7 @@ lmlib.plots.bars(
 )
 
 # %% [markdown]
-# Your model has halved the unigram's perplexity without counting anything, and the second template
+# Your model has nearly halved the unigram's perplexity without counting anything, and the second template
 # helps. Kneser–Ney is still ahead. Counting fits every row in one pass, whereas SGD moves a row only when
 # its feature turns up, so after one epoch the rare features have barely begun. And the trigram knows
 # about *pairs* of words, which your model does not. We come back to that.

@@ -17,7 +17,7 @@
 # - look at what its word vectors have learned, and at two things that no window can do.
 #
 # **You need** tensors, softmax and gradients (notebook 6), and embeddings, hidden layers and
-# `nn.Module` (7). **Allow** about two and a half hours. The whole notebook runs in about three minutes
+# `nn.Module` (7). **Allow** about two and a half hours. The whole notebook runs in under two minutes
 # on two cores. For a hint, run `lmlib.hint("the_function_name")` in a new cell.
 
 # %% given="setup"

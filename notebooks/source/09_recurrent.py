@@ -16,7 +16,7 @@
 #
 # **You need** perplexity (notebook 2), and tensors, embeddings, the softmax and a training step
 # (notebook 7). What we use of notebook 8 is recalled below. **Allow** about two and a half hours. The
-# whole notebook runs in about three minutes on two cores.
+# whole notebook runs in one to two minutes on two cores.
 
 # %% given="setup"
 import math

@@ -72,7 +72,7 @@ lmlib.plots.bars(
 
 # %% tags=["experiment"]
 data = neural.data("brown")
-words = "the child drank some milk .".split()
+words = ["the", "child", "drank", "some", "milk", "."]
 print(dict(zip(words, data.vocabulary.ids(words).tolist(), strict=True)), "and BOS is", data.bos)
 
 # %% [markdown]

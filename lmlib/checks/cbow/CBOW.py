@@ -56,8 +56,8 @@ CHECK = PublicCheck(
         "looks-up-padding": _tools.LOOKS_UP_PADDING,
         "drops-unknown": _tools.DROPS_UNKNOWN,
         "mask-reversed": "Your mask is True at the padding. The pool wants it True at the words.",
-        "mask-shape": "Your scores have an axis too many. Give self.pool the mask as [batch, time]: "
-        "it adds the last axis itself.",
+        "mask-shape": "Your scores have an axis too many. Give self.pool the mask as "
+        "[batch, time]: it adds the last axis itself.",
         "wrong-call": "Check how you call each part. A module takes round brackets, as in "
         "self.embedding(...), and self.pool takes two arguments, the vectors and the mask.",
         "no-output-layer": "You return the pooled vector. Pass it through self.output to get a "

@@ -28,7 +28,8 @@ class Examples(NamedTuple):
         """All the examples, `size` at a time: in order, or shuffled with this generator."""
         count = len(self.targets)
         whole = self if shuffle is None else self.take(torch.randperm(count, generator=shuffle))
-        return list(map(Examples, whole.features.split(size), whole.targets.split(size)))
+        features, targets = torch.split(whole.features, size), torch.split(whole.targets, size)
+        return list(map(Examples, features, targets))
 
 
 def sentences(tokens: Tokens, words: int) -> list[list[int]]:

@@ -79,7 +79,7 @@ class LabelTask:
         self.identity = digest.hexdigest()[:16]
 
     def batches(self, recipe: Recipe, rng: np.random.Generator) -> Sequence[Tensor]:
-        return torch.from_numpy(rng.permutation(len(self._train[1]))).split(recipe.batch)
+        return torch.split(torch.from_numpy(rng.permutation(len(self._train[1]))), recipe.batch)
 
     def loss(self, module: nn.Module, batch: Tensor, state: Any) -> Loss:
         return Loss(self._total(module, self._train, batch), len(batch))
@@ -87,7 +87,8 @@ class LabelTask:
     @torch.no_grad()
     def validate(self, module: nn.Module) -> float:
         rows = torch.arange(len(self._valid[1]))
-        totals = (self._total(module, self._valid, each) for each in rows.split(SCORING_TOKENS))
+        batches = torch.split(rows, SCORING_TOKENS)
+        totals = (self._total(module, self._valid, each) for each in batches)
         return sum(map(float, totals)) / len(rows)
 
     @staticmethod

@@ -71,7 +71,12 @@ class BandedSoftmax(nn.Module):
         rows = _hashed(keys, choices[:, None]) % len(self.table)
         # Apple's GPUs have no sparse gradients.
         active = functional.embedding(rows, self.table, sparse=not rows.is_mps)
-        return (active * self.values[:, None]).sum(1) + self.bias.index_select(0, choices)
+        return (active * self.values[:, None]).sum(1) + self._biases().index_select(0, choices)
+
+    def _biases(self) -> Tensor:
+        """Whatever is done to the parameter, a band or place with no word stays empty."""
+        ids = torch.arange(self.side**2, device=self.bias.device).view(self.side, -1)
+        return self.bias.masked_fill(torch.cat([ids[None, :, 0], ids]) >= self.words, EMPTY)
 
     def forward(self, keys: Tensor, targets: Tensor) -> Tensor:
         bands, places = targets // self.side, targets % self.side

@@ -108,7 +108,8 @@ def preset(kind: str, profile: str = "cpu") -> Preset:
 
 def shrunk(full: Preset) -> Preset:
     """The same layers and the same path through the code, at a size for tests."""
+    rate = max(0.02, full.recipe.learning_rate)
     recipe = replace(
-        full.recipe, epochs=1, warm_up=5, batch=512, learning_rate=0.02, validate_every=0.5
+        full.recipe, epochs=1, warm_up=5, batch=512, learning_rate=rate, validate_every=0.5
     )
     return Preset(replace(full.architecture, size=min(24, full.architecture.size)), recipe)

@@ -117,8 +117,9 @@ def test_student_kit_holds_no_solution_mutant_or_hidden_check(kit):
         if path.is_file()
     ]
     everything = " ".join(" ".join(texts).split())
-    for marker in ("BEGIN SOLUTION", "HIDDEN TESTS", "autograder.", "MUTANTS", "@part", "Rubric:"):
-        assert marker not in everything
+    markers = ("BEGIN SOLUTION", "HIDDEN TESTS", "autograder.", "MUTANTS", "@part", "Rubric:")
+    # If `not in` failed on so long a text, pytest would take many minutes to explain it.
+    assert not [marker for marker in markers if marker in everything]
     for name in source_files():
         for cell in instructor_edition(name).cells:
             for _, solution in SOLUTION.findall(cell.source):

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-# A check's `given` code has no module name.
-CHECKING_CODE = ("lmlib.checks", "autograder.hidden", "None")
+# Any other package of checks adds itself. A check's `given` code has no module name.
+CHECKING_CODE = ["lmlib.checks", "None"]
 LIBRARIES = ("lmlib", "nltk", "torch", "numpy", "scipy", "contextlib", "functools")
 
 
@@ -65,7 +65,7 @@ def _is_learners(frame: FrameType | None) -> bool:
     """Whether the nearest caller that is not a library is the learner, rather than a check."""
     while frame is not None:
         module = str(frame.f_globals.get("__name__"))
-        if module.startswith(CHECKING_CODE) or "importlib" in module:
+        if module.startswith(tuple(CHECKING_CODE)) or "importlib" in module:
             return False
         if module.partition(".")[0] not in LIBRARIES:
             return True

@@ -401,7 +401,7 @@ lmlib.scoreboard.add(ours[1], lstm)
 lmlib.scoreboard.add(ours[2], mixture, parameters=lstm.parameters + kneser_ney.parameters, seconds=lstm.seconds + kneser_ney_seconds)
 
 # %% [markdown]
-# Your stack reaches about 111, a third below Kneser–Ney, with under half as many parameters. (The library's
+# Your stack reaches about 112, a third below Kneser–Ney, with under half as many parameters. (The library's
 # stand-in has one layer, so its figures differ a little, here and below.) The mixture is better again, at
 # about 93. Even an LSTM that reads the whole document gains from models that remember exact words.
 #
@@ -657,7 +657,7 @@ lmlib.table(
 )
 
 # %% [markdown]
-# At distance 4 the LSTM still leans the right way on number, by about 0.3 bits. That is too little to overrule the
+# At distance 4 the LSTM still leans the right way on number, by about a quarter of a bit. That is too little to overrule the
 # nearer noun, and it fades with distance.
 #
 # Gender is a plain failure, for every model at every distance. The training text has *himself* 486 times and
@@ -692,7 +692,7 @@ lmlib.probes.table(models, [*lmlib.probes.BASIC, "feature_combination", *new_set
 
 # %% [markdown] question="how-long" points=3
 # ### BEGIN SOLUTION
-# My LSTM has a perplexity of about 111, and its gradient 80 tokens back is about 0.5% of that at the last
+# My LSTM has a perplexity of about 112, and its gradient 80 tokens back is about 0.5% of that at the last
 # token. On number it scores about 95% at distance 2, with a lead of about 2 bits, and about 50% at distance 8, with a
 # lead of about 0.1. So distant words have some influence on its predictions, and there is a path along which
 # it could learn from them. But the gradient does not say what is kept. The probe shows that one particular fact, the
@@ -781,5 +781,6 @@ if large:
 # - The LSTM takes a third off Kneser–Ney's perplexity, and nearly half when mixed with it and a cache. Yet trained on a
 #   million words, it keeps agreement only at short range, and solves no Winograd-style pairs beyond chance.
 #
-# So far we have used a network's hidden vectors only to predict the next word. **Next**, notebook 11 uses them to
-# describe the words that it has read, and for that it may as well read in both directions.
+# So far we have used a network's hidden vectors only to predict the next word. They can also
+# describe the words that it has read, and for that it may as well read in both directions. That leads to
+# bidirectional language models, which this kit does not cover yet.

@@ -69,7 +69,7 @@ class Preset:
 
 _LOGLINEAR = Preset(
     Architecture("loglinear", 256),
-    Recipe(epochs=2, learning_rate=0.45, optimiser="adagrad", average=False, validate_every=1),
+    Recipe(epochs=2, learning_rate=0.8, optimiser="adagrad", average=False, validate_every=1),
 )
 _CPU = {
     "loglinear": _LOGLINEAR,

@@ -671,7 +671,7 @@ lmlib.scoreboard.add(
 )
 
 # %% [markdown]
-# On Brown the linear model comes close to the Kneser–Ney trigram, with no discount and no backoff rule.
+# On Brown the linear model draws level with the Kneser–Ney trigram, with no discount and no backoff rule.
 # It pays for that with over twenty times the parameters and far more time. The two make different
 # mistakes, so their mixture beats both.
 #

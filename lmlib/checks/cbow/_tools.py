@@ -75,7 +75,7 @@ def largest(vectors: Tensor, mask: Tensor) -> Tensor:
 
 
 def works_on_a_gpu(function: Callable[..., Any], *arguments: Any) -> bool:
-    # follows_device passes over errors, and a blank answer's must be seen.
+    # follows_device passes over a crash, so call on the CPU first, where one fails the case.
     function(*arguments)
     return follows_device(function, *arguments)
 

@@ -11,6 +11,10 @@ WRONG_DEVICE = (
     "are on, so the code would fail on a GPU. Say where it belongs, as in torch.zeros(3, 4, "
     "device=x.device) or x.new_zeros(3, 4), where x is a tensor of floats that you were given."
 )
+TARGETS_AS_ROWS = (
+    "You use the targets as row numbers, but a word's id is a column. Index with two tensors: "
+    "first the row numbers 0 … N − 1, and then the targets."
+)
 
 
 def device_case(call: str) -> Case:

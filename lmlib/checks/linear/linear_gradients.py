@@ -1,4 +1,4 @@
-from lmlib.checks.linear._shared import TOOLS, WRONG_DEVICE, device_case
+from lmlib.checks.linear._shared import TARGETS_AS_ROWS, TOOLS, WRONG_DEVICE, device_case
 from lmlib.checks.spec import Case, Hints, PublicCheck
 from lmlib.checks.tensors import FLOAT32
 
@@ -61,8 +61,7 @@ CHECK = PublicCheck(
         "the softmax's total, so each has one too: its probability.",
         "every-target-in-every-row": "x[:, targets] changes every target's column in every row. "
         "Row n has only targets[n]: index with a tensor of row numbers too.",
-        "targets-as-rows": "You use the targets as row numbers, but a word's id is a column. Index "
-        "with two tensors: first the row numbers 0 … N − 1, and then the targets.",
+        "targets-as-rows": TARGETS_AS_ROWS,
         "ids-not-a-column": "index_add_ needs ids of shape [N], one for each row of errors. Call "
         "it once for each template t, with that template's column, features[:, t].",
         "some-templates": "Only some of the templates get a gradient. Each of a prediction's T "

@@ -1,6 +1,6 @@
 import math
 
-from lmlib.checks.linear._shared import TOOLS, WRONG_DEVICE, device_case
+from lmlib.checks.linear._shared import TARGETS_AS_ROWS, TOOLS, WRONG_DEVICE, device_case
 from lmlib.checks.spec import Case, Hints, PublicCheck
 from lmlib.checks.tensors import FLOAT32
 
@@ -50,8 +50,7 @@ CHECK = PublicCheck(
         "the size of the batch.",
         "every-target-in-every-row": "x[:, targets] takes every target's column from every row, "
         "which is [N, N]. Row n needs only targets[n]: index with a tensor of row numbers too.",
-        "targets-as-rows": "You use the targets as row numbers, but a word's id is a column. Index "
-        "with two tensors: first the row numbers 0 … N − 1, and then the targets.",
+        "targets-as-rows": TARGETS_AS_ROWS,
         "leaves-logs": "You go from log probabilities to probabilities, where a small one rounds "
         "to 0. Use the logarithms as log_softmax gives them.",
         "wrong-device": WRONG_DEVICE,

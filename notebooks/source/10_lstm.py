@@ -386,7 +386,10 @@ else:
     lstm, whose = library_model("lstm", epochs=2), "library"
 
 # %% [markdown]
-# It goes on the scoreboard alone, and then mixed with two friends from notebooks 4 and 5: Kneser–Ney, and a
+# The training loss may jump part of the way through the second epoch. Each epoch starts at a new place in
+# the text, and at the jump the rows pass from text that they read recently to text that they read long ago.
+#
+# The model goes on the scoreboard alone, and then mixed with two friends from notebooks 4 and 5: Kneser–Ney, and a
 # cache of the document's recent words and word pairs. EM chooses the weights on the validation part.
 
 # %% tags=["experiment"]
@@ -657,7 +660,7 @@ lmlib.table(
 )
 
 # %% [markdown]
-# At distance 4 the LSTM still leans the right way on number, by about a quarter of a bit. That is too little to overrule the
+# At distance 4 the LSTM still leans the right way on number, by a quarter to a third of a bit. That is too little to overrule the
 # nearer noun, and it fades with distance.
 #
 # Gender is a plain failure, for every model at every distance. The training text has *himself* 486 times and

@@ -28,6 +28,7 @@ class Entry:
     citation: str
     split: Split
     checksum: str
+    tagged: bool = False
 
 
 @cache

@@ -11,18 +11,22 @@ _FOLDER = "nltk_data/corpora/"
 _BUFFER_BYTES = 1 << 16
 
 
-def needed_members(archive: tarfile.TarFile) -> Iterator[tuple[str, str, tarfile.TarInfo]]:
-    """Each member that a reader needs, after its corpus's name and its path inside the corpus."""
+def needed_members(
+    archive: tarfile.TarFile,
+) -> Iterator[tuple[list[tuple[str, str]], tarfile.TarInfo]]:
+    """Each member that a reader needs, after the corpora that need it and its path in them."""
     for member in archive:
-        if member.isfile() and (place := locate(member.name.partition(_FOLDER)[2])):
-            yield *place, member
+        if member.isfile() and (places := locate(member.name.partition(_FOLDER)[2])):
+            yield places, member
 
 
 def read_files(tar: IO[bytes]) -> dict[str, dict[str, bytes]]:
     """The needed files of an uncompressed tar stream, by corpus."""
     found: dict[str, dict[str, bytes]] = defaultdict(dict)
     with tarfile.open(fileobj=tar, mode="r|", bufsize=_BUFFER_BYTES) as archive:
-        for name, path, member in needed_members(archive):
+        for places, member in needed_members(archive):
             if content := archive.extractfile(member):
-                found[name][path] = content.read()
+                data = content.read()
+                for name, path in places:
+                    found[name][path] = data
     return found

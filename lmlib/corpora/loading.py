@@ -8,6 +8,7 @@ from lmlib.corpora.errors import FetchError
 from lmlib.corpora.fetching import fetch, load_checked
 from lmlib.corpora.profiles import current_profile, switch_to_tiny
 from lmlib.corpora.texts import Corpus
+from lmlib.corpora.tokens import Tokens
 from lmlib.locations import home
 
 
@@ -17,6 +18,13 @@ def corpus(name: str) -> Corpus:
     A real corpus is fetched if need be; if it cannot be, that is a UserError.
     """
     return _generated(name) if current_profile() == "tiny" else _real(name, home())
+
+
+def stored_tokens(name: str) -> Tokens:
+    """The same corpus as it is stored: if it is tagged, with its tags and its capitals."""
+    from lmlib.corpora.tiny import generate
+
+    return generate(name) if current_profile() == "tiny" else load_checked(name)
 
 
 def prepare(*names: str, neural: bool = False) -> None:
@@ -54,11 +62,11 @@ def _device() -> str:
 def _generated(name: str) -> Corpus:
     from lmlib.corpora.tiny import generate
 
-    split = entry(name).split
-    return Corpus.from_tokens(name, "tiny", generate(name), split)
+    listed = entry(name)
+    return Corpus.from_tokens(name, "tiny", generate(name), listed.split, listed.tagged)
 
 
 @cache
 def _real(name: str, _home: Path) -> Corpus:
-    split = entry(name).split
-    return Corpus.from_tokens(name, "cpu", load_checked(name), split)
+    listed = entry(name)
+    return Corpus.from_tokens(name, "cpu", load_checked(name), listed.split, listed.tagged)

@@ -13,7 +13,7 @@ from nltk.downloader import Downloader, ErrorMessage, ProgressMessage
 from lmlib.corpora.deadline import STALL_SECONDS, within
 from lmlib.corpora.errors import SourceError
 from lmlib.corpora.progress import progress_bar
-from lmlib.corpora.readers import Files, locate
+from lmlib.corpora.readers import Files, folder_of, locate
 
 INDEX_SECONDS = 8
 # ElementTree's ParseError, from a sign-in page served in place of the index, is a SyntaxError.
@@ -29,7 +29,7 @@ def download(names: Sequence[str], scratch: Path) -> Iterator[tuple[str, Files]]
         raise SourceError(error) from error
     for name in names:
         try:
-            package = downloader.info(name)
+            package = downloader.info(folder_of(name))
             _download_zip(downloader, package, scratch)
             files = _read_zip(scratch / package.filename)
         except _FAILURES as error:
@@ -65,7 +65,7 @@ def _download_zip(downloader: Any, package: Any, scratch: Path) -> None:
 def _read_zip(path: Path) -> Files:
     with zipfile.ZipFile(path) as archive:
         return {
-            place[1]: archive.read(member)
+            places[0][1]: archive.read(member)
             for member in archive.namelist()
-            if (place := locate(member))
+            if (places := locate(member))
         }

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
+from lmlib.corpora import tagged
 from lmlib.corpora.sentences import split_paragraph, words_of
 from lmlib.corpora.tokens import Labelled, Tokens
 from lmlib.words import Word
@@ -19,6 +20,8 @@ class Reader:
     """A pattern for the files that it needs."""
     encoding: str
     parse: Callable[[_Texts], Iterator[Labelled]]
+    folder: str = ""
+    """NLTK's name for the files, if it is not the corpus's own."""
 
     def needs(self, path: str) -> bool:
         return re.fullmatch(self.paths, path) is not None
@@ -47,6 +50,13 @@ def _brown(texts: _Texts) -> Iterator[Labelled]:
     genres = _first_categories(texts.pop("cats.txt"))
     for path, text in texts.items():
         yield genres[path], [[word.rsplit("/", 1)[0] for word in line] for line in _lines(text)]
+
+
+def _brown_tagged(texts: _Texts) -> Iterator[Labelled]:
+    genres = _first_categories(texts.pop("cats.txt"))
+    for path, text in texts.items():
+        lines = filter(None, map(str.split, text.split("\n")))
+        yield genres[path], [list(map(tagged.brown_token, line)) for line in lines]
 
 
 def _reuters(texts: _Texts) -> Iterator[Labelled]:
@@ -86,10 +96,21 @@ READERS = {
     "gutenberg": Reader(r"\w.*\.txt", "latin-1", _gutenberg),
     "sentence_polarity": Reader(r"rt-polarity\.(neg|pos)", "utf-8", _sentence_polarity),
     "movie_reviews": Reader(r"(neg|pos)/\w.*\.txt", "ascii", _movie_reviews),
+    "brown_tagged": Reader(r"c[a-z]\d\d|cats\.txt", "ascii", _brown_tagged, folder="brown"),
+    "conll2000": Reader(r"(train|test)\.txt", "ascii", tagged.conll2000),
+    "senseval": Reader(r"\w+\.pos", "ascii", tagged.senseval),
 }
 
 
-def locate(path: str) -> tuple[str, str] | None:
-    """Split "corpus/path/inside" in two, if it is a file that one of the readers needs."""
-    name, _, inside = path.partition("/")
-    return (name, inside) if name in READERS and READERS[name].needs(inside) else None
+def folder_of(name: str) -> str:
+    return READERS[name].folder or name
+
+
+def locate(path: str) -> list[tuple[str, str]]:
+    """For "folder/path/inside": each corpus that needs this file, and the path inside."""
+    folder, _, inside = path.partition("/")
+    return [
+        (name, inside)
+        for name, reader in READERS.items()
+        if folder_of(name) == folder and reader.needs(inside)
+    ]

@@ -95,7 +95,10 @@ class Corpus:
     all: Text
 
     @classmethod
-    def from_tokens(cls, name: str, profile: str, tokens: Tokens, split: Split) -> Self:
+    def from_tokens(
+        cls, name: str, profile: str, tokens: Tokens, split: Split, tagged: bool = False
+    ) -> Self:
+        checksum, tokens = tokens.checksum, tokens.untagged() if tagged else tokens
         parts = [split.part(index) for index in range(len(tokens.categories))]
         vocabulary = _training_vocabulary(tokens, [part == "train" for part in parts])
         shelves = [
@@ -109,7 +112,7 @@ class Corpus:
         return cls(
             name,
             profile,
-            tokens.checksum,
+            checksum,
             vocabulary,
             train=text("train"),
             valid=text("valid"),

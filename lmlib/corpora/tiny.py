@@ -11,6 +11,9 @@ from functools import cache
 from itertools import accumulate
 from typing import Any
 
+from lmlib.corpora.catalogue import entry
+from lmlib.corpora.readers import folder_of
+from lmlib.corpora.tiny_tags import with_tags
 from lmlib.corpora.tokens import Labelled, Tokens
 from lmlib.locations import bundled
 from lmlib.words import Word
@@ -92,4 +95,7 @@ def _grammar() -> dict[str, Any]:
 
 def generate(name: str) -> Tokens:
     """The stand-in for a corpus of the catalogue: the same text on every machine."""
-    return Tokens.from_documents(_Writer(name, _grammar()).documents())
+    documents = _Writer(folder_of(name), _grammar()).documents()
+    return Tokens.from_documents(
+        with_tags(name, documents, _grammar()) if entry(name).tagged else documents
+    )

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, pairwise
 from typing import Self, TypeVar
@@ -16,6 +16,9 @@ from lmlib.words import Word
 Ints = NDArray[np.int32]
 Labelled = tuple[str, list[list[Word]]]
 """A document's category, then its sentences."""
+
+TAG_MARK = "\t"
+"""Stands between a word and its tag, in a tagged corpus."""
 
 T = TypeVar("T")
 
@@ -59,6 +62,13 @@ class Tokens:
         """The documents, with `spellings[i]` for word i. Equal words share one str object."""
         tokens = np.array(spellings, dtype=object)[self.ids].tolist()
         return _cut(_cut(tokens, self.sentence_lengths), self.document_lengths)
+
+    def untagged(self) -> Self:
+        """The text of a tagged corpus alone, in lower case like every other."""
+        plain = [token.partition(TAG_MARK)[0].lower() for token in self.words]
+        id_of = {word: number for number, word in enumerate(dict.fromkeys(plain))}
+        new_ids = np.array([id_of[word] for word in plain], np.int32)
+        return replace(self, words=list(id_of), ids=new_ids[self.ids])
 
     def of_documents(self, chosen: Sequence[bool]) -> Ints:
         """The ids of the chosen documents' tokens."""

@@ -17,6 +17,11 @@ import pytest
 from lmlib.corpora import conda_map
 
 ARCHIVE_NAME = "nltk_data-1.0-0.tar.bz2"
+SENSEVAL = """<corpus lang="en"><instance id="1"><answer instance="1" senseid="HARD1"/><context>
+ <wf pos="NNS">owls</wf> <wf pos="VB">wait</wf>
+ <s snum="2"/> <wf pos='"'>"</wf> <head> <wf pos="JJ">hard</wf></head> <wf pos="CC">&amp;</wf>
+</context></instance></corpus>
+"""
 
 
 @pytest.fixture(scope="session")
@@ -37,6 +42,8 @@ def originals():
         "gutenberg": {"oak-owls.txt": "Chapter 1\r\n\r\nMr. Oak saw\r\nan owl. It left.\r\n"},
         "sentence_polarity": {"rt-polarity.neg": "too long . \n", "rt-polarity.pos": "a hoot\n"},
         "movie_reviews": {"pos/cv000_1.txt": "it's a hoot . \nsee it . \n"},
+        "conll2000": {"test.txt": "Old JJ B-NP\r\nowls NNS I-NP\r\n\r\nHoot VB B-VP\r\n\r\n"},
+        "senseval": {"hard.pos": SENSEVAL},
     }
     return {
         name: {path: text.encode() for path, text in files.items()} for name, files in texts.items()

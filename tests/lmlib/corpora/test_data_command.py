@@ -4,6 +4,7 @@ from click.testing import CliRunner
 from lmlib.cli import lmkit
 from lmlib.corpora import corpus, store
 from lmlib.corpora.catalogue import catalogue
+from lmlib.corpora.readers import folder_of
 from lmlib.text import read_sentences
 
 
@@ -22,7 +23,8 @@ def test_list_shows_terms_and_what_is_fetched(nltk_server):
 
 def test_fetch_with_no_names_fetches_all_and_only_once(nltk_server):
     assert [run("fetch").exit_code for _ in range(2)] == [0, 0]
-    assert len(nltk_server.downloads) == len(catalogue())
+    assert all(map(store.load, catalogue()))
+    assert len(nltk_server.downloads) == len(set(map(folder_of, catalogue())))
 
 
 def test_export_reads_back_as_the_corpus(tmp_path):

@@ -12,7 +12,7 @@ from lmlib.corpora import corpus, current_profile, fetching, prepare, store
 from lmlib.corpora.catalogue import catalogue
 from lmlib.corpora.deadline import within
 from lmlib.corpora.fetching import fetch
-from lmlib.corpora.readers import READERS
+from lmlib.corpora.readers import READERS, folder_of
 from lmlib.errors import UserError
 
 SOURCES = ["nltk_server", "channel", "mapped_channel"]
@@ -33,7 +33,7 @@ def test_every_source_gives_the_same_tokens_and_keeps_nothing_else(source, reque
     fetch(list(catalogue()))
     assert stored() == sorted(f"{name}.v1.npz" for name in catalogue())
     for name, reader in READERS.items():
-        files = {path: data for path, data in originals[name].items() if reader.needs(path)}
+        files = {p: data for p, data in originals[folder_of(name)].items() if reader.needs(p)}
         assert store.load(name).checksum == reader.read(files).checksum
 
 

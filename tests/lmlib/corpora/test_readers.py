@@ -5,7 +5,7 @@ import pytest
 from lmlib.corpora import bzip2_blocks
 from lmlib.corpora.catalogue import catalogue
 from lmlib.corpora.conda_map import ArchiveMap
-from lmlib.corpora.readers import READERS
+from lmlib.corpora.readers import READERS, folder_of
 from lmlib.corpora.sentences import split_paragraph, words_of
 
 
@@ -18,13 +18,17 @@ from lmlib.corpora.sentences import split_paragraph, words_of
         ("gutenberg", "oak-owls", "chapter 1|mr . oak saw an owl .|it left ."),
         ("sentence_polarity", "neg", "too long ."),
         ("movie_reviews", "pos", "it ' s a hoot .|see it ."),
+        ("brown_tagged", "news", "The/DET Owl0/NOUN ate/VERB 1/2/NUM ./.|It/PRON slept/VERB ./."),
+        ("conll2000", "test", "Old/B-NP owls/I-NP"),
+        ("senseval", "hard", '" hard/hard1 &'),
     ],
 )
 def test_first_document(originals, name, category, sentences):
-    reader = READERS[name]
-    tokens = reader.read({p: data for p, data in originals[name].items() if reader.needs(p)})
+    reader, files = READERS[name], originals[folder_of(name)]
+    tokens = reader.read({path: data for path, data in files.items() if reader.needs(path)})
     assert tokens.categories[0] == category
-    assert tokens.spell(tokens.words)[0] == [sentence.split() for sentence in sentences.split("|")]
+    shown = [token.replace("\t", "/") for token in tokens.words]
+    assert tokens.spell(shown)[0] == [sentence.split() for sentence in sentences.split("|")]
 
 
 @pytest.mark.parametrize(

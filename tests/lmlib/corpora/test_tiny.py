@@ -7,6 +7,8 @@ from lmlib.corpora import corpus, prepare, store
 from lmlib.corpora.catalogue import catalogue
 from lmlib.words import BOS, EOS, UNK
 
+UNTAGGED = [name for name, entry in catalogue().items() if not entry.tagged]
+
 
 def ngram_counts(sentences, n):
     padded = ([BOS, *sentence, EOS] for sentence in sentences)
@@ -20,7 +22,7 @@ def discounts(counts):
     return {k: k - (k + 1) * y * n[k + 1] / n[k] for k in (1, 2, 3)}
 
 
-@pytest.mark.parametrize("name", catalogue())
+@pytest.mark.parametrize("name", UNTAGGED)
 @pytest.mark.parametrize("raw", [False, True])
 def test_kneser_ney_discounts_are_defined_at_every_order(name, raw):
     train = corpus(name).train
@@ -33,7 +35,7 @@ def test_kneser_ney_discounts_are_defined_at_every_order(name, raw):
             assert all(0 < discount < k for k, discount in discounts(table).items()), order
 
 
-@pytest.mark.parametrize("name", catalogue())
+@pytest.mark.parametrize("name", UNTAGGED)
 def test_each_corpus_is_small_with_topics_and_unknown_words(name):
     tiny = corpus(name)
     assert tiny.profile == "tiny"

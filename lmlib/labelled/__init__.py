@@ -1,0 +1,23 @@
+"""The four tasks that a biLM is tested on, as plain lists, and how they are marked."""
+
+from lmlib.labelled.sets import (
+    CORPORA,
+    Example,
+    Labelled,
+    Use,
+    chunks,
+    parts_of_speech,
+    polarity,
+    senses,
+)
+
+__all__ = [
+    "CORPORA",
+    "Example",
+    "Labelled",
+    "Use",
+    "chunks",
+    "parts_of_speech",
+    "polarity",
+    "senses",
+]

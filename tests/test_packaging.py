@@ -33,7 +33,8 @@ def conda_requirements(folder):
 
 def pip_requirements(folder):
     project = tomllib.loads((folder / "pyproject.toml").read_text())["project"]
-    return set(project["dependencies"]).union(*project["optional-dependencies"].values())
+    extras = project["optional-dependencies"]
+    return {*project["dependencies"], *extras["neural"], *extras["dev"]}
 
 
 def install(project, target):

@@ -7,6 +7,7 @@ from lmlib.neural.bodies import Windowed
 from lmlib.neural.checkpoints import load
 from lmlib.neural.course import train, train_language_model, train_preset
 from lmlib.neural.elsewhere import train_on_gpu
+from lmlib.neural.embedder import Embedder
 from lmlib.neural.heads import AdaptiveSoftmax, FullSoftmax, Scores
 from lmlib.neural.network import Network, NeuralModel
 from lmlib.neural.presets import preset
@@ -19,6 +20,7 @@ __all__ = [
     "PAD",
     "AdaptiveSoftmax",
     "Data",
+    "Embedder",
     "FullSoftmax",
     "LabelTask",
     "LanguageTask",

@@ -22,16 +22,31 @@ def bucketed(ends: Places, tokens: int, rng: np.random.Generator | None = None) 
     A sentence longer than a batch is cut into batches that continue each other.
     """
     lengths = np.diff(ends, prepend=0)
-    order = np.arange(len(ends)) if rng is None else rng.permutation(len(ends))
+    return [
+        batch
+        for rows in alike_in_length(lengths, tokens, rng)
+        for batch in _chunks(ends[rows] - lengths[rows], ends[rows], tokens)
+    ]
+
+
+def alike_in_length(
+    lengths: Places, tokens: int, rng: np.random.Generator | None = None
+) -> list[Places]:
+    """Groups of sentence numbers. Padded, a group has at most `tokens`, or is one sentence."""
+    order = np.arange(len(lengths)) if rng is None else rng.permutation(len(lengths))
     order = order[np.argsort(-lengths[order], kind="stable")]
     groups, taken = [], 0
     while taken < len(order):
-        rows = order[taken : taken + max(1, tokens // lengths[order[taken]])]
-        groups.append(list(_chunks(ends[rows] - lengths[rows], ends[rows], tokens)))
-        taken += len(rows)
+        groups.append(order[taken : taken + max(1, tokens // lengths[order[taken]])])
+        taken += len(groups[-1])
     if rng is not None:
         rng.shuffle(groups)
-    return [batch for group in groups for batch in group]
+    return groups
+
+
+def grid(starts: Places, ends: Places) -> Places:
+    """The places from each start to its end, a row each."""
+    return next(_chunks(starts, ends, int((ends - starts).max()))).places
 
 
 def stream(length: int, rows: int, chunk: int, rng: np.random.Generator) -> list[Batch]:

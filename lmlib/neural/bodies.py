@@ -46,6 +46,8 @@ class SharedDropout(nn.Dropout):
 class TiedEmbedding(nn.Embedding):
     """Word vectors, with a row for BOS, that start small enough to be output weights too."""
 
+    dense = False
+
     def __init__(self, words: int, size: int) -> None:
         super().__init__(words + 1, size)
 
@@ -54,7 +56,7 @@ class TiedEmbedding(nn.Embedding):
 
     def forward(self, input: Tensor) -> Tensor:
         # On a CPU, filling a second dense gradient costs more than the look-ups do.
-        return nn.functional.embedding(input, self.weight, sparse=input.is_cpu)
+        return nn.functional.embedding(input, self.weight, sparse=input.is_cpu and not self.dense)
 
 
 class FeedForward(nn.Module):

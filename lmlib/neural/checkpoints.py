@@ -8,17 +8,19 @@ from typing import TypeVar
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import nn
 
 from lmlib.atomic import write_text
 from lmlib.errors import UserError
+from lmlib.neural.bilm import TwoWayModel, TwoWayTask
 from lmlib.neural.devices import choose_device
 from lmlib.neural.network import NeuralModel
 from lmlib.neural.presets import KINDS, Architecture, Preset
 from lmlib.neural.progress import Monitor
 from lmlib.neural.run_folder import FORMAT_VERSION, RECORD, WEIGHTS, RunFolder, read_versioned
 from lmlib.neural.tasks import LanguageTask
-from lmlib.neural.tokens import Data
+from lmlib.neural.tokens import Data, Unit
 from lmlib.neural.trainer import fit
 from lmlib.vocabulary import Vocabulary
 
@@ -43,7 +45,7 @@ def train_into(
 ) -> NeuralModel:
     """Train, resume or just load, according to what the folder holds. It never loses a model."""
     shape, recipe = chosen.architecture, chosen.recipe
-    task = LanguageTask(data, shape.scope)
+    task = TwoWayTask(data) if shape.two_way else LanguageTask(data, shape.scope)
     settings = {"architecture": asdict(shape), "recipe": asdict(recipe), "data": task.identity}
     folder = RunFolder(path)
     if not folder.holds(settings, []):
@@ -52,6 +54,17 @@ def train_into(
         ):
             raise UserError(f"{path} holds a model from other settings or text. Name a new folder.")
         folder.start(settings, [])
+    describe_in(path, shape, data)
+    model = untrained(shape, data, recipe.seed)
+    model.run = fit(model.network, task, recipe, folder, device, monitor, started)
+    return model
+
+
+def untrained(shape: Architecture, data: Data, seed: int) -> NeuralModel:
+    return _model(shape, data.vocabulary, data.counts, data.unit, seed)
+
+
+def describe_in(path: Path, shape: Architecture, data: Data) -> None:
     description = {
         "format": FORMAT_VERSION,
         "architecture": asdict(shape),
@@ -59,9 +72,6 @@ def train_into(
         "words": data.vocabulary.words,
     }
     write_text(path / DESCRIPTION, json.dumps(description, ensure_ascii=False) + "\n")
-    network = built(lambda: shape.build(len(data.vocabulary), data.counts), recipe.seed)
-    run = fit(network, task, recipe, folder, device, monitor, started)
-    return NeuralModel(network, data.vocabulary, shape.scope, data.unit, run)
 
 
 def load(path: str | Path, device: str | None = None) -> NeuralModel:
@@ -80,14 +90,28 @@ def load(path: str | Path, device: str | None = None) -> NeuralModel:
         )
         if shape.kind not in KINDS:
             raise UserError(f"{path} holds a '{shape.kind}' model, unknown here. Upgrade the kit.")
-        network = built(lambda: shape.build(len(vocabulary), np.zeros(len(vocabulary))), 0)
+        # Building a model far larger than its weights would fill memory, only to refuse them.
+        least_bytes = 4 * shape.size * (shape.layers * shape.size + len(vocabulary))
+        if shape.two_way and (path / WEIGHTS).stat().st_size < least_bytes:
+            raise UserError(
+                f"{path / WEIGHTS} is damaged, or is not one of this kit's checkpoints: it is too "
+                f"small for the model in {DESCRIPTION}. Copy the folder again, or train afresh."
+            )
+        model = _model(shape, vocabulary, np.zeros(len(vocabulary)), description["unit"], 0)
     except (TypeError, ValueError):
         raise UserError(
             f"{path / DESCRIPTION} is damaged. Copy it again, or train afresh."
         ) from None
     folder = RunFolder(path)
-    folder.load_best(network)
-    run = folder.run() if (path / RECORD).exists() else None
-    return NeuralModel(
-        network.to(choose_device(device)).eval(), vocabulary, shape.scope, description["unit"], run
-    )
+    folder.load_best(model.network)
+    model.network.to(choose_device(device))
+    if (path / RECORD).exists():
+        model.run = folder.run()
+    return model
+
+
+def _model(
+    shape: Architecture, vocabulary: Vocabulary, counts: ArrayLike, unit: Unit, seed: int
+) -> NeuralModel:
+    network = built(lambda: shape.build(len(vocabulary), counts), seed).eval()
+    return (TwoWayModel if shape.two_way else NeuralModel)(network, vocabulary, shape.scope, unit)

@@ -10,6 +10,7 @@ from pathlib import Path
 from lmlib.errors import UserError
 from lmlib.locations import home
 from lmlib.model import Scope
+from lmlib.neural.bilm import TwoWayTask
 from lmlib.neural.checkpoints import Module, built, train_into
 from lmlib.neural.devices import choose_device
 from lmlib.neural.network import Network, NeuralModel
@@ -23,12 +24,19 @@ from lmlib.neural.trainer import fit
 
 
 def train(
-    name: str, build: Callable[[], Module], task: Task, recipe: Recipe, *, curve: bool = True
+    name: str,
+    build: Callable[[], Module],
+    task: Task,
+    recipe: Recipe,
+    *,
+    curve: bool = True,
+    quiet: bool = False,
 ) -> tuple[Module, Run]:
     """Build a module and train it; or load it, if the same code has had the same training.
 
     An interrupted run resumes. The module comes back on the CPU, in evaluation mode, with the
-    weights that did best on validation. With `curve=False` the live curve goes when the run ends.
+    weights that did best on validation. With `curve=False` the live curve goes when the run ends,
+    and with `quiet=True` there is no closing line.
     """
     if not callable(build) or (hasattr(build, "forward") and not isinstance(build, type)):
         raise UserError(
@@ -47,7 +55,9 @@ def train(
         folder.start(settings, behaviour)
     monitor, cached = _monitor(name, curve), folder.finished_run()
     run = fit(module, task, recipe, folder, choose_device(), monitor)
-    monitor.say(_summary(name, run, bool(cached), isinstance(task, LanguageTask)))
+    if not quiet:
+        language = isinstance(task, LanguageTask | TwoWayTask)
+        monitor.say(_summary(name, run, bool(cached), language))
     return module.cpu(), run
 
 
@@ -70,10 +80,7 @@ def train_preset(
 ) -> NeuralModel:
     """One of the library's models: a Preset, or a kind at its size for the cpu or tiny profile."""
     if isinstance(chosen, str):
-        from lmlib.corpora import current_profile
-
-        tiny = current_profile() == "tiny"
-        chosen = preset(chosen, "tiny") if tiny else preset(chosen).fitted_to(data)
+        chosen = course_preset(chosen, data)
     name = name or f"the library's {chosen.architecture.kind} model"
     path = _cached(chosen.architecture.kind, [asdict(chosen), data.checksum])
     cached = (path / "run.json").exists() and RunFolder(path).finished_run()
@@ -82,6 +89,12 @@ def train_preset(
     monitor.say(_summary(name, model.run, bool(cached), language=True))
     model.network.cpu()
     return model
+
+
+def course_preset(kind: str, data: Data) -> Preset:
+    from lmlib.corpora import current_profile
+
+    return preset(kind, "tiny") if current_profile() == "tiny" else preset(kind).fitted_to(data)
 
 
 def _cached(name: str, settings: object) -> Path:

@@ -1,6 +1,7 @@
 """Which device to run on, and what differs between them."""
 
 import os
+from contextlib import AbstractContextManager, nullcontext
 
 import torch
 from torch import nn
@@ -39,6 +40,13 @@ def device_of(module: nn.Module) -> torch.device:
 def half_precision_pays(device: torch.device) -> bool:
     """Only where bfloat16 is in the hardware. It has float32's range, so no loss needs scaling."""
     return device.type == "cuda" and torch.cuda.get_device_capability(device)[0] >= 8
+
+
+def head_precision(training: bool, device: torch.device) -> AbstractContextManager[object]:
+    """The head is most of the arithmetic, and the recurrence is where rounding builds up."""
+    if training and half_precision_pays(device):
+        return torch.autocast(device.type, torch.bfloat16)
+    return nullcontext()
 
 
 def is_out_of_memory(error: BaseException) -> bool:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from lmlib.model import Floats, Scope
-from lmlib.neural.devices import device_of, half_precision_pays
+from lmlib.neural.devices import device_of, head_precision
 from lmlib.neural.progress import Run
 from lmlib.neural.tasks import PAD, score
 from lmlib.neural.tokens import Tokens, Unit
@@ -30,11 +30,8 @@ class Network(nn.Module):
         rows = torch.nonzero(targets != PAD)[:, 0]
         if len(rows) < len(targets):
             hidden, targets = hidden.index_select(0, rows), targets[rows]
-        # The head is most of the arithmetic, and the recurrence is where rounding builds up.
-        if self.training and half_precision_pays(inputs.device):
-            with torch.autocast(inputs.device.type, torch.bfloat16):
-                return self.head(hidden, targets), state
-        return self.head(hidden, targets), state
+        with head_precision(self.training, inputs.device):
+            return self.head(hidden, targets), state
 
 
 class NeuralModel:
@@ -42,7 +39,7 @@ class NeuralModel:
 
     def __init__(
         self,
-        network: Network,
+        network: Any,
         vocabulary: Vocabulary,
         scope: Scope = "sentence",
         unit: Unit = "words",
@@ -71,18 +68,20 @@ class NeuralModel:
         words = [word for word in history if word != BOS]
         if self.scope == "sentence" and EOS in words:
             words = words[len(words) - words[::-1].index(EOS) :]
-        words.insert(0, BOS)
+        scores = self.network.eval().head.distribution(self._hidden_after(words))
+        probabilities: Floats = scores[0].cpu().double().exp().numpy()
+        return probabilities
+
+    def _hidden_after(self, words: list[Word]) -> Any:
+        words = [BOS, *words]
         # Sampling asks about one more word each time, so carry on from the last call if we can.
         read, state = self._last
         if words[:-1] != read:
             read, state = [], None
         ids = torch.from_numpy(self.vocabulary.ids(words[len(read) :])).long()
-        hidden, state = self.network.eval().body(ids[None].to(device_of(self.network)), state)
+        hidden, state = self.network.body(ids[None].to(device_of(self.network)), state)
         self._last = words, state
-        probabilities: Floats = (
-            self.network.head.distribution(hidden[:, -1])[0].cpu().double().exp().numpy()
-        )
-        return probabilities
+        return hidden[:, -1]
 
     def __repr__(self) -> str:
         return f"<NeuralModel of {self.parameters:,} parameters, V = {len(self.vocabulary):,}>"

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from lmlib.errors import UserError
 from lmlib.model import Scope
-from lmlib.neural import loglinear
+from lmlib.neural import bilm, loglinear
 from lmlib.neural.bodies import FeedForward, Recurrent, Windowed
 from lmlib.neural.heads import AdaptiveSoftmax, FullSoftmax
 from lmlib.neural.network import Network
@@ -39,7 +39,14 @@ class Architecture:
     def scope(self) -> Scope:
         return "document" if self.kind == "lstm" else "sentence"
 
-    def build(self, words: int, counts: ArrayLike) -> Network:
+    @property
+    def two_way(self) -> bool:
+        return self.kind in ("bilm", "charbilm")
+
+    def build(self, words: int, counts: ArrayLike) -> Network | bilm.TwoWayNetwork:
+        if self.two_way:
+            spelled = self.kind == "charbilm"
+            return bilm.TwoWayNetwork(counts, self.size, self.layers, self.dropout, spelled)
         if self.kind == "loglinear":
             return loglinear.network(words, counts, self.size)
         head = AdaptiveSoftmax if self.adaptive else FullSoftmax
@@ -71,6 +78,7 @@ _LOGLINEAR = Preset(
     Architecture("loglinear", 256),
     Recipe(epochs=2, learning_rate=0.8, optimiser="adagrad", average=False, validate_every=1),
 )
+_BILM_RECIPE = Recipe(epochs=3, learning_rate=0.007, dropout_from=1)
 _CPU = {
     "loglinear": _LOGLINEAR,
     "window": Preset(
@@ -83,10 +91,15 @@ _CPU = {
         Architecture("lstm", dropout=0.15),
         Recipe(epochs=4.5, learning_rate=0.006, dropout_from=1, validate_every=0.45),
     ),
+    "bilm": Preset(Architecture("bilm", layers=2, dropout=0.1), _BILM_RECIPE),
+    "charbilm": Preset(
+        Architecture("charbilm", layers=2, dropout=0.1), replace(_BILM_RECIPE, learning_rate=0.004)
+    ),
 }
 _GPU_RECIPE = Recipe(
     epochs=30, learning_rate=0.002, warm_up=200, batch=2048, chunk=64, validate_every=1, patience=5
 )
+_GPU_BILM_RECIPE = replace(_GPU_RECIPE, epochs=8, learning_rate=0.0015, batch=4096, patience=3)
 _GPU = {
     "loglinear": _LOGLINEAR,
     "window": Preset(
@@ -94,6 +107,8 @@ _GPU = {
     ),
     "rnn": Preset(Architecture("rnn", 384, dropout=0.3, adaptive=False), _GPU_RECIPE),
     "lstm": Preset(Architecture("lstm", 650, layers=2, dropout=0.5, adaptive=False), _GPU_RECIPE),
+    "bilm": Preset(Architecture("bilm", 512, layers=2, dropout=0.2), _GPU_BILM_RECIPE),
+    "charbilm": Preset(Architecture("charbilm", 512, layers=2, dropout=0.2), _GPU_BILM_RECIPE),
 }
 KINDS = tuple(_CPU)
 

@@ -50,7 +50,7 @@ class LanguageTask:
     def __init__(self, data: Data, scope: Scope = "sentence") -> None:
         self.data, self.scope = data, scope
         self.identity = f"{data.checksum} by {scope}"
-        self._inputs = _inputs(data.train, data.bos, scope)
+        self._inputs = inputs_for(data.train, data.bos, scope)
 
     def batches(self, recipe: Recipe, rng: np.random.Generator) -> list[Batch]:
         if self.scope == "sentence":
@@ -98,9 +98,9 @@ class LabelTask:
 
 
 @torch.no_grad()
-def score(network: nn.Module, tokens: Tokens, bos: int, scope: Scope) -> Floats:
+def score(network: nn.Module, tokens: Tokens, bos: int | Ids, scope: Scope) -> Floats:
     """The log probability of each token, in order. The network must be in evaluation mode."""
-    inputs, result, state = _inputs(tokens, bos, scope), np.empty(len(tokens)), None
+    inputs, result, state = inputs_for(tokens, bos, scope), np.empty(len(tokens)), None
     for batch in _scoring_batches(tokens, scope):
         scores, state = _run(network, inputs, tokens.ids, batch, state)
         result[batch.places[batch.places != NOWHERE]] = scores.float().cpu().numpy()
@@ -113,11 +113,11 @@ def _scoring_batches(tokens: Tokens, scope: Scope) -> Iterable[Batch]:
     return batches.documents(tokens.document_ends, SCORING_ROWS, SCORING_TOKENS)
 
 
-def _inputs(tokens: Tokens, bos: int, scope: Scope) -> Ids:
-    """The token before each token: BOS at the start of each sentence, or of each document."""
+def inputs_for(tokens: Tokens, bos: int | Ids, scope: Scope) -> Ids:
+    """The token before each token: `bos`, or its own one, as a sentence or document starts."""
     inputs = np.roll(tokens.ids, 1)
     ends = tokens.sentence_ends if scope == "sentence" else tokens.document_ends
-    inputs[ends % max(1, len(tokens))] = bos
+    inputs[ends - np.diff(ends, prepend=0)] = bos
     return inputs
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, BinaryIO, Literal, Self
 
@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from lmlib.errors import UserError
 from lmlib.model import predicted_words
-from lmlib.vocabulary import EOS_ID, Vocabulary
+from lmlib.neural.spellings import Spellings, spell
+from lmlib.vocabulary import EOS_ID, UNK_ID, Vocabulary
 from lmlib.words import Document
 
 if TYPE_CHECKING:
@@ -30,12 +31,18 @@ class Tokens:
 
     ids: Ids
     document_ends: Places
+    unknown: Spellings = field(default_factory=lambda: spell([]))
+    """The word behind each UNK, for a model that reads characters."""
 
     @classmethod
     def encode(cls, documents: Iterable[Document], vocabulary: Vocabulary) -> Self:
-        arrays = [vocabulary.ids(predicted_words([document])) for document in documents]
+        arrays, unknown = [], []
+        for document in documents:
+            words = list(predicted_words([document]))
+            arrays.append(vocabulary.ids(words))
+            unknown += [words[place] for place in np.flatnonzero(arrays[-1] == UNK_ID)]
         ends = np.cumsum([len(each) for each in arrays if len(each)], dtype=np.int64)
-        return cls(np.concatenate([np.zeros(0, np.int32), *arrays]), ends)
+        return cls(np.concatenate([np.zeros(0, np.int32), *arrays]), ends, spell(unknown))
 
     @property
     def sentence_ends(self) -> Places:
@@ -99,18 +106,22 @@ class Data:
         with np.load(file, allow_pickle=False) as arrays:
             header = json.loads(arrays["header"].tobytes())
             train, valid, test = (
-                Tokens(arrays[f"{name}_ids"], arrays[f"{name}_document_ends"]) for name in PARTS
+                Tokens(*(arrays[f"{name}_{each.name}"] for each in fields(Tokens)))
+                for name in PARTS
             )
         return cls(Vocabulary(header["words"]), train, valid, test, header["unit"])
 
 
 def data(name: str) -> Data:
-    """A catalogue corpus as ids, on the current profile."""
+    """A catalogue corpus as ids, on the current profile; or "all", the largest biLM's text."""
     from lmlib.corpora import corpus
+    from lmlib.labelled.plain_text import all_plain_text
 
-    return _encoded(corpus(name))
+    return Data.from_documents(*all_plain_text()) if name == "all" else _encoded(corpus(name))
 
 
 @cache
 def _encoded(corpus: "Corpus") -> Data:
-    return Data.from_documents(corpus.vocabulary, corpus.train, corpus.valid, corpus.test)
+    return Data.from_documents(
+        corpus.vocabulary, corpus.train.raw, corpus.valid.raw, corpus.test.raw
+    )

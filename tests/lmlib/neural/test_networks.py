@@ -12,11 +12,13 @@ from lmlib import EOS, Vocabulary, neural
 from lmlib.checks.tensors import follows_device
 from lmlib.model import predicted_words
 from lmlib.neural import batches, tasks
+from lmlib.neural.bilm import TwoWayModel
 from lmlib.neural.checkpoints import built
 from lmlib.neural.presets import KINDS, shrunk
 
 VOCABULARY = Vocabulary("abcdefghijk")
 TEXT = [[list("abc"), [], list("kjihgfedcbaz")], [list("ba")], [list("abca"), list("d")]]
+ONE_WAY = [kind for kind in KINDS if not neural.preset(kind).architecture.two_way]
 lengths = st.lists(st.integers(1, 30), min_size=1, max_size=20)
 
 
@@ -52,7 +54,8 @@ def model(request):
             weight.data.normal_(std=0.3)
         return network
 
-    return neural.NeuralModel(built(build, 0), VOCABULARY, shape.scope)
+    kind = TwoWayModel if shape.two_way else neural.NeuralModel
+    return kind(built(build, 0), VOCABULARY, shape.scope)
 
 
 def test_scores_are_those_of_distributions_that_have_not_seen_the_word(model):
@@ -69,6 +72,7 @@ def test_scores_are_those_of_distributions_that_have_not_seen_the_word(model):
 def test_batch_size_chunk_length_and_order_change_no_score(model, monkeypatch):
     apart = np.concatenate([model.log_probabilities([document]) for document in TEXT])
     monkeypatch.setattr(tasks, "SCORING_TOKENS", 3)
+    monkeypatch.setattr("lmlib.neural.bilm.model.SCORING_TOKENS", 3)
     assert model.log_probabilities(TEXT) == pytest.approx(apart, abs=1e-4)
 
 
@@ -79,6 +83,7 @@ def test_next_word_does_not_depend_on_the_call_before(model):
     assert len(model.log_probabilities([])) == 0
 
 
+@pytest.mark.parametrize("model", ONE_WAY, indirect=True)
 def test_body_makes_no_tensor_on_another_device(model):
     assert follows_device(model.network.body, torch.ones(2, 5, dtype=torch.long))
 
@@ -100,7 +105,7 @@ def test_half_precision_trains_every_weight_to_nearly_the_same_loss(monkeypatch)
     network = built(lambda: shape.build(500, np.ones(500)), 0)
     tokens = torch.arange(0, 500, 25).view(2, 10)
     exact, _ = network(tokens, tokens)
-    monkeypatch.setattr("lmlib.neural.network.half_precision_pays", lambda device: True)
+    monkeypatch.setattr("lmlib.neural.devices.half_precision_pays", lambda device: True)
     rounded, _ = network(tokens, tokens)
     rounded.sum().backward()
     assert rounded.dtype == torch.float32

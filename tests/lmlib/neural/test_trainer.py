@@ -46,8 +46,9 @@ def test_each_preset_learns_and_loads_back_the_same(kind, tmp_path):
     model = train_into(tmp_path, neural.preset(kind, "tiny"), neural.data("brown"), CPU, Monitor())
     unigram = lmlib.NgramModel.train(brown.train.sentences, 1, "mle", vocabulary=brown.vocabulary)
     loaded = neural.load(tmp_path)
-    perplexity = lmlib.perplexity(loaded, brown.valid)
-    assert perplexity == pytest.approx(model.run.best.valid_perplexity, rel=1e-5)
+    loss = -loaded.score(neural.data("brown").valid).mean()
+    assert loss == pytest.approx(model.run.best.valid_loss, rel=1e-5)
+    perplexity = lmlib.perplexity(loaded, brown.valid.raw)
     assert perplexity < 0.7 * lmlib.perplexity(unigram, brown.valid)
     assert lmlib.scoreboard.add(kind, loaded).rows[0]["context"] == model.scope
 

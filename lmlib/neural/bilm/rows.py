@@ -1,0 +1,61 @@
+"""Sentences as both directions read them: between two EOS markers, and padded with more."""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from lmlib.errors import UserError
+from lmlib.neural.batches import grid
+from lmlib.neural.spellings import Spellings, spell
+from lmlib.neural.tokens import Ids, Places, Tokens
+from lmlib.vocabulary import UNK_ID, Vocabulary
+
+MOST_WORDS = 100_000
+
+
+class Framed(NamedTuple):
+    inputs: Tensor
+    """The ids again; or their spellings, [batch, time, width]."""
+    ids: Tensor
+    lengths: Tensor
+    """With both markers."""
+
+
+class Rows:
+    def __init__(self, tokens: Tokens, vocabulary: Vocabulary) -> None:
+        self.tokens, self.vocabulary, self.ends = tokens, vocabulary, tokens.sentence_ends
+        self.lengths = np.diff(self.ends, prepend=0) + 1
+        if (longest := self.lengths.max(initial=0) - 2) > MOST_WORDS:
+            raise UserError(
+                f"A sentence has {longest:,} words, and a biLM reads at most {MOST_WORDS:,} at "
+                "once. Put a line break in it."
+            )
+
+    def places(self, sentences: Places) -> Places:
+        """A row opens on the EOS of the sentence before. Place −1, the last token, is EOS too."""
+        return grid(self.ends[sentences] - self.lengths[sentences], self.ends[sentences])
+
+    def framed(self, sentences: Places, spelled: bool, device: torch.device) -> Framed:
+        places = self.places(sentences)
+        ids = self.tokens.ids[places]
+        arrays = (self._spell(places) if spelled else ids, ids, self.lengths[sentences])
+        return Framed(*(torch.from_numpy(each).to(device).long() for each in arrays))
+
+    def _spell(self, places: Places) -> Spellings:
+        table, entries = self._spellings
+        return table[entries[places]]
+
+    @cached_property
+    def _spellings(self) -> tuple[Spellings, Ids]:
+        """The vocabulary's and then each unknown token's, and every token's row among them."""
+        entries = self.tokens.ids.copy()
+        entries[entries == UNK_ID] = len(self.vocabulary) + np.arange(len(self.tokens.unknown))
+        return np.concatenate([_spelled(self.vocabulary), self.tokens.unknown]), entries
+
+
+@lru_cache(2)
+def _spelled(vocabulary: Vocabulary) -> Spellings:
+    return spell(vocabulary)

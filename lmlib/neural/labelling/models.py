@@ -1,0 +1,69 @@
+"""The library's tagger and sentence classifier."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from lmlib.neural.bilm import ScalarMix
+from lmlib.neural.labelling.spelling import SpellingVectors
+from lmlib.neural.labelling.task import LabellingTask
+from lmlib.neural.padding import reversed_rows
+from lmlib.neural.tasks import PAD
+
+WORD_SIZE = 64
+UNITS = 64
+DROPOUT = 0.3
+
+
+class BiLSTM(nn.Module):
+    """States of 2 × `units` either way, so that one direction is not the smaller model."""
+
+    def __init__(self, size: int, units: int, both_ways: bool = True) -> None:
+        super().__init__()
+        each = [units, units] if both_ways else [2 * units]
+        self.cells = nn.ModuleList(nn.LSTM(size, count, batch_first=True) for count in each)
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
+        # On a CPU this is quicker than torch's packed sequences.
+        states = [self.cells[0](vectors)[0]]
+        for cells in self.cells[1:]:
+            states.append(reversed_rows(cells(reversed_rows(vectors, lengths))[0], lengths))
+        return torch.cat(states, -1)
+
+
+class Top(nn.Module):
+    """All of a Labeller that comes after its input vectors."""
+
+    def __init__(self, size: int, task: LabellingTask, both_ways: bool) -> None:
+        super().__init__()
+        self.by_word, self.read = task.labelled.by_word, BiLSTM(size, UNITS, both_ways)
+        self.output = nn.Sequential(nn.Dropout(DROPOUT), nn.Linear(2 * UNITS, len(task.classes)))
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> Any:
+        states = self.read(vectors, lengths)
+        if not self.by_word:
+            first_half = torch.arange(2 * UNITS, device=states.device) < UNITS
+            states = states.gather(1, (lengths - 1)[:, None, None] * first_half)[:, 0]
+        return self.output(states)
+
+
+class Labeller(nn.Module):
+    """It reads word vectors of its own and, if the task has features, a vector made from those."""
+
+    def __init__(self, task: LabellingTask, both_ways: bool = True) -> None:
+        super().__init__()
+        self.embed = nn.Embedding(len(task.vocabulary), WORD_SIZE)
+        self.extra: nn.Module | None = None
+        size = WORD_SIZE
+        if (sample := task.sample) is not None:
+            self.extra = ScalarMix(sample.shape[1]) if sample.ndim == 3 else SpellingVectors()
+            size += self.extra(sample.float() if sample.ndim == 3 else sample).shape[-1]
+        self.dropout, self.top = nn.Dropout(DROPOUT), Top(size, task, both_ways)
+
+    def forward(self, ids: Tensor, features: Tensor | None = None) -> Any:
+        is_word = ids != PAD
+        vectors = self.embed(ids * is_word)
+        if self.extra is not None:
+            vectors = torch.cat([vectors, self.extra(features)], -1)
+        return self.top(self.dropout(vectors), is_word.sum(1))

@@ -1,0 +1,1 @@
+"""Notebook 11: reading both ways."""

@@ -11,6 +11,7 @@ MIX, JOIN = "self.mix(layers.detach())", "torch.cat([own, mixed], dim=-1)"
 DROP = f"self.dropout({JOIN})"
 MUTANTS = [
     edit("not-frozen", "layers.detach()", "layers"),
+    edit("not-frozen", "detach()", "requires_grad_(False)"),
     edit("mix-frozen", MIX, "self.mix(layers).detach()"),
     edit("mix-frozen", JOIN, f"{JOIN}.detach()"),
     edit("embedding-frozen", "[own, mixed]", "[own.detach(), mixed]"),
@@ -19,6 +20,7 @@ MUTANTS = [
     edit("wrong-lengths", "ids != PAD", "ids > 0"),
     edit("wrong-lengths", "ids != PAD", "ids != 0"),
     edit("wrong-lengths", "ids != PAD", f"{SAFE} != PAD"),
+    edit("wrong-lengths", LENGTHS, "ids != PAD"),
     edit("wrong-join", "[own, mixed]", "[mixed, own]"),
     edit("wrong-join", JOIN, "own + mixed"),
     edit("wrong-join", "dim=-1", "dim=1"),
@@ -32,6 +34,11 @@ MUTANTS = [
         "torch.cat([self.dropout(own), mixed], dim=-1)",
         "layers.detach()",
         "self.dropout(layers.detach())",
+    ),
+    edit(
+        "dropout-misplaced",
+        f"self.rest({DROP}, lengths)",
+        f"self.dropout(self.rest({JOIN}, lengths))",
     ),
     edit("dropout-in-evaluation", DROP, f"nn.functional.dropout({JOIN}, self.dropout.p)"),
     edit("scores-changed", ", lengths)", ", lengths).softmax(dim=-1)"),

@@ -11,10 +11,13 @@ MUTANTS = [
     edit("layers-mixed", LAYER, "layers.sum(dim=1)"),
     edit("layers-mixed", LAYER, "layers[:, : layer + 1].mean(dim=1)"),
     edit("wrong-layer", LAYER, "layers[:, -1]"),
+    edit("wrong-layer", LAYER, "layers[:, 0]"),
     edit("wrong-layer", LAYER, "layers[:, layer - 1]"),
+    edit("wrong-layer", LAYER, "layers[layer]"),
     edit("wrong-layer", LAYER, "layers[:, :, layer]"),
     edit("not-centred", "C = X - X.mean(dim=0)", "C = X"),
     edit("not-centred", "C = X - X.mean(dim=0)", "C = X - X.mean()"),
+    edit("not-centred", "C = X - X.mean(dim=0)", "C = X - X.mean(dim=1, keepdim=True)"),
     edit("wrong-penalty", PENALTY, "identity"),
     edit("wrong-penalty", f" + {PENALTY}", ""),
     edit("wrong-penalty", PENALTY, f"len(X) * {PENALTY}"),
@@ -22,6 +25,7 @@ MUTANTS = [
     edit("entry-by-entry", SOLVE, f"(C.T @ C + {PENALTY}) ** -1 @ C.T @ Y"),
     edit("wrong-bias", SHIFT, ""),
     edit("wrong-bias", SHIFT, " + X.mean(dim=0) @ W"),
+    edit("wrong-bias", "Y.mean(dim=0)", "Y.mean()"),
     rewrite(
         "bias-penalised",
         """

@@ -14,19 +14,20 @@ MUTANTS = [
     edit("distance", TABLE, "(-torch.cdist(queries, centroids))"),
     edit("dot-product", f" / {LENGTHS}", ""),
     edit("dot-product", LENGTHS, "centroids.norm(dim=0, keepdim=True)"),
+    edit("dot-product", LENGTHS, f"{LENGTHS} ** 2"),
     edit("examples-scaled", OWN, UNIT),
     edit("examples-scaled", OWN, UNIT, f" / {LENGTHS}", ""),
+    edit("not-the-mean", ".mean(dim=0)", "[-1]"),
+    edit("not-the-mean", ".mean(dim=0)", ".median(dim=0).values"),
     edit("not-the-largest", CHOICE, ".argmin(dim=1)"),
     edit("not-the-largest", CHOICE, f".abs(){CHOICE}"),
     edit("wrong-axis", CHOICE, ".argmax(dim=0)"),
     edit("wrong-axis", CHOICE, ".argmax()"),
     edit("cosines-returned", CHOICE, ".max(dim=1).values"),
-    edit(
-        "cosines-returned",
-        CHOICE,
-        ".max(dim=1).values / queries.norm(dim=1)",
-    ),
-    edit("last-sense-missing", " + 1", ""),
+    edit("cosines-returned", CHOICE, ".max(dim=1).values / queries.norm(dim=1)"),
+    edit("cosines-returned", CHOICE, ".max(dim=1)"),
+    edit("senses-miscounted", " + 1", ""),
+    edit("senses-miscounted", "int(senses.max()) + 1", "len(senses)"),
     edit("order-assumed", "range(count)", "dict.fromkeys(senses.tolist())"),
     edit("order-assumed", OWN, "examples.split(senses.bincount().tolist())[sense]"),
     edit("axis-dropped", CHOICE, f"{CHOICE}.squeeze()"),
@@ -47,7 +48,7 @@ def query_by_query(examples: Tensor, senses: Tensor, queries: Tensor) -> object:
 
 def from_sums(examples: Tensor, senses: Tensor, queries: Tensor) -> object:
     """A sum points the same way as a mean, and between unit vectors distance follows angle."""
-    sums = torch.zeros(len(senses.unique()), examples.shape[1]).index_add(0, senses, examples)
+    sums = torch.zeros(len(senses.bincount()), examples.shape[1]).index_add(0, senses, examples)
     unit = torch.nn.functional.normalize
     return torch.cdist(unit(sums), unit(queries)).argmin(0).int()
 

@@ -20,9 +20,9 @@ CHECK = PublicCheck(
                 places = torch.arange(vectors.shape[1], device=vectors.device)
                 lengths = torch.as_tensor(lengths, device=vectors.device)
                 return vectors.masked_fill((places >= lengths[:, None])[..., None], 0)
-        class Halve(nn.Dropout):  # stands in for dropout, with no luck in it
+        class LessOne(nn.Dropout):  # stands in for dropout, with no luck in it
             def forward(self, x):
-                return x / 2 if self.training else x
+                return x - 1 if self.training else x
         def model(dropout=nn.Dropout(0.0), extra=0.0):
             own_id = nn.Embedding.from_pretrained(torch.arange(9.0)[:, None])
             return TaskModel(own_id, AddUp(extra), Show(), dropout)
@@ -68,9 +68,9 @@ CHECK = PublicCheck(
             law="ids-overwritten",
         ),
         Case(
-            "model(Halve(0.0), extra=2.0).train()(ids, layers)",
-            [[[1.5, 16], [0, 36], [0, 0]]],
-            "this mix adds 2, so the joined vectors are (3, 32) and (0, 72); dropout halves them",
+            "model(LessOne(0.0)).train()(ids, layers)",
+            [[[2, 29], [-1, 69], [0, 0]]],
+            "the joined vectors are (3, 30) and (0, 70), and this dropout takes 1 from each number",
             within=FLOAT32,
             law="dropout-misplaced",
         ),
@@ -119,14 +119,15 @@ CHECK = PublicCheck(
         "in its place first: `rest` ignores those places.",
         "ids-overwritten": "You write over the PADs in the caller's ids, so the next use of this "
         "batch finds no padding. Make a new tensor, as clamp and masked_fill do.",
-        "wrong-lengths": "The lengths are wrong. Each row's length is the number of its ids that "
-        "are not PAD. Count them before you replace the PADs, and remember that 0 is a real id.",
+        "wrong-lengths": "The lengths are wrong. `rest` needs one number for each row: how many "
+        "of its ids are not PAD. Count before you replace the PADs, and remember that 0 is a real "
+        "id.",
         "wrong-join": "The two vectors are not joined as in the formula. Concatenate them along "
         "the last axis, with the task's own vector first and the mix second.",
         "mix-not-used": "You choose or combine the layers yourself. Call self.mix on all of them, "
         "so that the task can learn which to use.",
         "dropout-misplaced": "Dropout is missing, or in the wrong place. Call self.dropout once, "
-        "on the joined vectors, so that it covers the word vectors and the finished mix alike.",
+        "on the joined vectors: after the mix, and before `rest`.",
         "dropout-in-evaluation": "Dropout stays on after eval(). nn.functional.dropout, and an "
         "nn.Dropout made inside forward, do not hear of eval(). Call self.dropout, which does.",
         "scores-changed": "You apply a softmax to what `rest` returns. Return it as it is: the "

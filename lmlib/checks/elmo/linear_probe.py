@@ -8,7 +8,7 @@ BY_HAND = [[[-1 / 4, 1 / 4]], [1, 0]]
 CHECK = PublicCheck(
     given="""
         one_layer = torch.tensor([[[1.0]], [[3.0]]])
-        three_layers = torch.tensor([[[4.0], [1.0], [9.0]], [[0.0], [3.0], [1.0]]])
+        three_layers = torch.tensor([[[8.0], [1.0], [2.0]], [[0.0], [3.0], [9.0]]])
         tags = torch.tensor([0, 1])
         pairs = torch.tensor([[[0.0, 1.0]], [[1.0, 3.0]], [[2.0, 2.0]]])
     """,
@@ -28,7 +28,7 @@ CHECK = PublicCheck(
             law="wrong-layer",
         ),
         Case(
-            "linear_probe(three_layers, 0, tags, 2, 8.0)",
+            "linear_probe(torch.tensor([[[4.0], [1.0]], [[0.0], [7.0]]]), 0, tags, 2, 8.0)",
             [[[1 / 8, -1 / 8]], [1 / 4, 3 / 4]],
             "layer 0 holds 4 and 0, so C is (2, −2), W = (2, −2) / (8 + 8) and b = (1/2, 1/2) − 2W",
             within=FLOAT32,
@@ -67,8 +67,8 @@ CHECK = PublicCheck(
         "alone, so multiply it by the identity matrix.",
         "entry-by-entry": "You divide entry by entry, which is right only for vectors of one "
         "number. The −1 in the formula is a matrix inverse: see torch.linalg.solve.",
-        "wrong-bias": "W is right and b is not. Start from the mean row of Y, and subtract the "
-        "mean row of X times W. That is X before centring: the mean row of C is zero.",
+        "wrong-bias": "W is right and b, which is [classes], is not. Start from the mean row of Y, "
+        "and subtract the mean row of X times W. That is X before centring: C's mean row is zero.",
         "bias-penalised": "You fit b as one more weight, so the penalty shrinks it too. Only W "
         "is penalised: centre the vectors, find W, and then work out b from the means.",
         "unseen-tags": "You count the classes from the tags, so a tag that never occurs has no "

@@ -46,18 +46,20 @@ CHECK = PublicCheck(
         "first, and compare the query with those centroids.",
         "distance": "You choose the centroid at the smallest distance, which depends on the "
         "vectors' lengths. Choose the largest cosine, which depends only on the angle.",
-        "dot-product": "You compare dot products, so a long centroid wins too often. For a cosine, "
-        "divide by each centroid's own length, which is a norm along its row (dim=1).",
+        "dot-product": "The centroids' lengths affect your choice, as they do a dot product. For a "
+        "cosine, divide each centroid by its own length: norm(dim=1, keepdim=True).",
         "examples-scaled": "You scale the examples to length 1 before you average, or average "
         "their cosines. Take the plain mean of the examples as they are, and then one cosine.",
+        "not-the-mean": "Your centroid is not the mean of all its sense's examples. Pick every "
+        "row that has the label, and average them along dim=0.",
         "not-the-largest": "The nearest centroid has the largest cosine, sign and all: 1 is the "
         "same direction and −1 is the opposite. Use argmax, on the cosines as they are.",
         "wrong-axis": "You choose a query for each sense, or one winner from the whole table. "
         "Choose a sense for each query: take the argmax along the axis of the senses.",
-        "cosines-returned": "You return the largest cosines. Return the senses that have them: "
-        "argmax gives the place, where max gives the value.",
-        "last-sense-missing": "The last sense has no centroid. Senses are numbered from 0, so "
-        "there is one more of them than the largest label.",
+        "cosines-returned": "You return the largest cosines. Return only the senses that have "
+        "them: use argmax, not max.",
+        "senses-miscounted": "You make too few centroids, or too many. Senses are numbered from 0, "
+        "so there is one more of them than the largest label.",
         "order-assumed": "Your result depends on the order of the examples, which may be any. "
         "Pick each sense's examples by their labels, and put sense number k's centroid in row k.",
         "axis-dropped": "With one query you return a bare number. The result is always [Q], so "

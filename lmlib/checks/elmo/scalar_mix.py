@@ -72,8 +72,10 @@ CHECK = PublicCheck(
         "any numbers, and start at 0. Their softmax makes them positive, with a sum of 1.",
         "overflow": "Large scores give inf or nan, because exp overflows. Use torch's softmax, or "
         "subtract the largest score first.",
-        "norm-misplaced": "The norm is missing, or comes after the mix, so a large layer drowns "
-        "the others. Apply it to every layer before you weight them.",
+        "norm-misplaced": "The norm is missing, or comes too late. Apply it to every layer before "
+        "you weight them, so that a large layer cannot drown the others.",
+        "unit-length": "You scale each vector to length 1, as normalize does. The norm here gives "
+        "it a mean of 0 and a variance of 1: use nn.functional.layer_norm.",
         "norm-wrong-axes": "Your norm pools several vectors. Each layer of each token has its own "
         "mean and variance, taken along the last axis alone.",
         "wrong-variance": "Your norm divides the sum of squares by size − 1, as torch's var and "

@@ -1,0 +1,1 @@
+"""Notebook 12: bidirectional language models."""

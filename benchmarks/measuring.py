@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from statistics import mean
 from tempfile import TemporaryFile
 from typing import NamedTuple
 
@@ -45,6 +46,12 @@ def measure(*command: str | Path, stdin: Path | None = None) -> tuple[Cost, str]
         raise click.ClickException(f"{command[0]} failed:\n{printed}")
     mebibytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Cost(seconds, usage.ru_utime + usage.ru_stime, mebibytes), printed
+
+
+def spread(values: list[float]) -> str:
+    """The mean of several seeds' results, and their range."""
+    extremes = f" ({min(values):.1f}–{max(values):.1f})" if len(values) > 1 else ""
+    return f"{mean(values):.1f}{extremes}"
 
 
 def judge(targets: list[Target]) -> bool:

@@ -11,11 +11,11 @@ import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from statistics import mean
 from tempfile import TemporaryDirectory
 
 import click
 import torch
+from measuring import spread
 from torch import nn
 
 from lmlib.corpora import current_profile
@@ -65,18 +65,13 @@ def measure(name: str, dataset: sentiment.Dataset) -> Results:
     return results
 
 
-def cell(values: list[float]) -> str:
-    spread = f" ({min(values):.1f}–{max(values):.1f})" if len(values) > 1 else ""
-    return f"{mean(values):.1f}{spread}"
-
-
 def report(negation: Results, polarity: Results) -> bool:
     """Print the tables, and say whether every target was met."""
     ceiling = sentiment.LINEAR_CEILING
     print(f"Test accuracy (%): the mean of {len(SEEDS)} seeds, and their range.\n")
     print("| model | negation | sentence polarity |\n| --- | ---: | ---: |")
     for model in negation:
-        print(f"| {model} | {cell(negation[model])} | {cell(polarity[model])} |")
+        print(f"| {model} | {spread(negation[model])} | {spread(polarity[model])} |")
     print(f"| the limit for a linear model | {ceiling} | |")
 
     targets = [

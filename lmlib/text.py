@@ -20,6 +20,10 @@ _ABBREVIATIONS = "mr|mrs|ms|dr|prof|st|jr|sr|vs"
 _MARK_RANGES = (range(0x300, 0x1F000), range(0xE0100, 0xE01F0))
 
 
+class EmptyText(UserError):
+    pass
+
+
 def _token_pattern(marks: str) -> re.Pattern[str]:
     return re.compile(
         rf"""(?:[a-z]\.){{2,}}(?![\w{marks}])       # u.s.
@@ -98,8 +102,8 @@ def detokenize(tokens: Iterable[Word], unit: str = "words") -> str:
     return text if unit == "pretokenized" else re.sub(r" (?=[.,;:!?)\]])|(?<=[(\[]) ", "", text)
 
 
-def _empty(path: Path) -> UserError:
-    return UserError(f"{path} is empty. Give a text file with at least one sentence in it.")
+def _empty(path: Path) -> EmptyText:
+    return EmptyText(f"{path} is empty. Give a text file with at least one sentence in it.")
 
 
 def _open(path: Path, encoding: str) -> TextIO:

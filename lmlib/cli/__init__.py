@@ -4,13 +4,13 @@ import click
 
 from lmlib.cli.data import data
 from lmlib.cli.group import FriendlyGroup
-from lmlib.cli.neural import evaluate, generate, pack, train
+from lmlib.cli.neural import embed, evaluate, generate, pack, train
 from lmlib.cli.ngram import ngram
 from lmlib.cli.notebooks import check, start
 
 
 @click.group(
-    cls=FriendlyGroup, commands=[start, check, data, ngram, train, evaluate, generate, pack]
+    cls=FriendlyGroup, commands=[start, check, data, ngram, train, evaluate, generate, embed, pack]
 )
 def lmkit() -> None:
     """Take the language-modelling course, and model text of your own."""

@@ -1,4 +1,4 @@
-"""`lmkit train`, `eval`, `generate` and `pack`."""
+"""`lmkit train`, `eval`, `generate`, `embed` and `pack`."""
 
 import json
 import os
@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 _PATH = click.Path(path_type=Path)
 _POSITIVE = click.FloatRange(0, min_open=True)
+_TEXT_HELP = "Files or folders."
+encoding_option = click.option(
+    "--encoding", default="utf-8", show_default=True, help="Of the text files."
+)
 device_option = click.option("--device", help="cpu, cuda or mps. By default a GPU if there is one.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
@@ -25,11 +29,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 def text_options(command: Command) -> Command:
     """--corpus NAME, or --text with any number of paths after it."""
     for option in (
-        click.option("--encoding", default="utf-8", show_default=True, help="Of the text files."),
+        encoding_option,
         click.argument("more", nargs=-1, type=_PATH, metavar=""),
-        click.option(
-            "--text", multiple=True, type=_PATH, metavar="PATH…", help="Files or folders."
-        ),
+        click.option("--text", multiple=True, type=_PATH, metavar="PATH…", help=_TEXT_HELP),
         click.option("--corpus", metavar="NAME", help="One of `lmkit data list`."),
     ):
         command = option(command)
@@ -67,7 +69,7 @@ def train(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Train a MODEL (loglinear, window, rnn or lstm) into a folder.
+    """Train a MODEL (loglinear, window, rnn, lstm, bilm or charbilm) into a folder.
 
     Run the same command again to resume after an interruption.
     """
@@ -203,6 +205,53 @@ def generate(
 
 
 @click.command()
+@click.argument("checkpoint", metavar="DIR", type=_PATH)
+@click.option("--text", multiple=True, required=True, type=_PATH, metavar="PATH…", help=_TEXT_HELP)
+@click.argument("more", nargs=-1, type=_PATH, metavar="")
+@encoding_option
+@click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path))
+@click.option("--layer", default="mix", show_default=True, help="A number from 0, mix, or all.")
+@click.option("--mean", is_flag=True, help="One vector for each sentence, not each token.")
+@device_option
+def embed(
+    checkpoint: Path,
+    text: tuple[Path, ...],
+    more: tuple[Path, ...],
+    encoding: str,
+    out: Path,
+    layer: str,
+    mean: bool,
+    device: str | None,
+) -> None:
+    """Write each token's contextual vector, by the biLM that `lmkit train bilm` saved in DIR.
+
+    The folder OUT gets vectors.npy, with a row for each token, and tokens.jsonl, with a line for
+    each sentence.
+    """
+    _require_torch()
+    from tqdm import tqdm
+
+    from lmlib.neural.devices import choose_device
+    from lmlib.neural.embedder import Embedder
+    from lmlib.neural.embedding_files import TOKENS, VECTORS, write_vectors
+    from lmlib.neural.user_text import read_lines, text_files
+
+    files = text_files((*text, *more))
+    embedder = Embedder(checkpoint).to(choose_device(device))
+    lines = (
+        line
+        for path in files
+        for line in read_lines(path, embedder.unit, encoding, may_be_empty=True)
+    )
+    with tqdm(lines, desc="Embedding", unit=" sentences", leave=False, disable=None) as shown:
+        shape = write_vectors(embedder, shown, out, layer, mean)
+    click.echo(
+        f"Wrote {' × '.join(f'{size:,}' for size in shape)} numbers to {out / VECTORS}, a row for "
+        f"each {'sentence' if mean else 'token'} of {out / TOKENS}."
+    )
+
+
+@click.command()
 @click.argument("job", metavar="JOB.zip", type=click.Path(dir_okay=False, path_type=Path))
 @text_options
 @unit_options
@@ -214,7 +263,8 @@ def pack(job: Path, **options: Any) -> None:
     if job.suffix != ".zip":
         raise UserError(f"{job} is the file to write. Give it a name that ends in .zip.")
     elsewhere.pack(_data(**options), job)
-    click.echo(f"Copy {job} to the GPU machine, and there run: python {job.name} lstm")
+    kind = "charbilm" if options["corpus"] == "all" else "lstm"
+    click.echo(f"Copy {job} to the GPU machine, and there run: python {job.name} {kind}")
 
 
 def _require_torch() -> None:

@@ -63,13 +63,10 @@ def parts_of_speech() -> Labelled:
 
 
 def chunks() -> Labelled:
-    """CoNLL-2000 with its own test part. A tenth of its training part is for validation."""
-    parts = _examples(
-        "conll2000", lambda own, part: "valid" if (own, part) == ("train", "valid") else own
-    )
-    return Labelled(
-        "chunks", parts["train"], _unseen(parts["valid"]), _unseen(parts["test"]), chunk_f1
-    )
+    """CoNLL-2000 with its own test part. The last tenth of its training part is for validation."""
+    parts = _examples("conll2000", lambda own, _: own)
+    train, cut = parts["train"], len(parts["train"]) * 9 // 10
+    return Labelled("chunks", train[:cut], _unseen(train[cut:]), _unseen(parts["test"]), chunk_f1)
 
 
 def polarity() -> Labelled:

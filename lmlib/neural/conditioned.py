@@ -1,5 +1,6 @@
 """A language model that is told each sentence's genre."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from lmlib.neural.heads import AdaptiveSoftmax
 from lmlib.neural.network import Network
 from lmlib.neural.tasks import LanguageTask, inputs_for, score
 from lmlib.neural.tokens import Data, Ids
+from lmlib.vocabulary import EOS_ID
 
 CONDITION_SIZE = 16
 
@@ -52,6 +54,13 @@ class Conditioned(Network):
         """From a word's vector and a condition, joined, to each next word's log probability."""
         output, state = self.body.cells(x[None], state)
         return self.head.distribution(self.body.norm(output))[0], state
+
+    def sample(self, genre: str, choose: Callable[[Tensor], int], most: int) -> list[int]:
+        read, state = [self.body.bos + self.genres.index(genre)], None
+        while len(read) <= most and read[-1] != EOS_ID:
+            hidden, state = self.body(torch.tensor([read[-1:]]), state)
+            read.append(choose(self.head.distribution(hidden[0])[0]))
+        return [word for word in read[1:] if word != EOS_ID]
 
 
 class _Body(nn.Module):

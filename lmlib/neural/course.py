@@ -53,10 +53,10 @@ def train(
     folder, behaviour = RunFolder(_cached(name, settings)), behaviour_of(module, task, recipe)
     if not folder.holds(settings, behaviour):
         folder.start(settings, behaviour)
-    monitor, cached = _monitor(name, curve), folder.finished_run()
+    language = isinstance(task, LanguageTask | TwoWayTask)
+    monitor, cached = _monitor(name, curve, language), folder.finished_run()
     run = fit(module, task, recipe, folder, choose_device(), monitor)
     if not quiet:
-        language = isinstance(task, LanguageTask | TwoWayTask)
         monitor.say(_summary(name, run, bool(cached), language))
     return module.cpu(), run
 
@@ -102,10 +102,10 @@ def _cached(name: str, settings: object) -> Path:
     return home() / "models" / f"{re.sub(r'[^a-z0-9]+', '-', name.lower())[:40]}-{digest}"
 
 
-def _monitor(name: str, curve: bool) -> Monitor:
+def _monitor(name: str, curve: bool, language: bool = True) -> Monitor:
     from lmlib.neural.monitors import monitor_for
 
-    return monitor_for(name, curve)
+    return monitor_for(name, curve, language)
 
 
 def _summary(name: str, run: Run, cached: bool, language: bool) -> str:

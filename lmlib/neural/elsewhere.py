@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from lmlib.atomic import replacing
 from lmlib.errors import UserError
 from lmlib.locations import PACKAGE
+from lmlib.neural import tokens
 from lmlib.neural.checkpoints import DESCRIPTION, load, train_into
 from lmlib.neural.devices import choose_device, describe
 from lmlib.neural.network import NeuralModel
@@ -22,18 +23,21 @@ ARRAYS = "tokens.npz"
 MOST_MEGABYTES = 2000
 ADVICE = """\
 There is no GPU here, so this cell trains nothing. It would train a {layers}-layer {kind} of
-{size} units, with tied weights and a full softmax, for up to {epochs:g} epochs. To do so elsewhere:
+{size} units, with {details}, for up to {epochs:g} epochs. To do so elsewhere:
 
   In Colab   Open this notebook there, choose a GPU runtime, and run its first cell, which
              installs the kit. This cell then trains it and downloads {archive}.
-  On any     Run `lmkit pack gpu-job.zip --corpus brown` here, and copy that file over. There,
+  On any     Run `lmkit pack gpu-job.zip --corpus {corpus}` here, and copy that file over. There,
   GPU box    with only torch and NumPy installed, run `python gpu-job.zip {kind}`.
 
 Put {archive} in this notebook's folder and run this cell again: it loads on a CPU."""
 
 
-def train_on_gpu(kind: str, data: Data) -> NeuralModel | None:
-    """A notebook's GPU cell. With no GPU it loads a checkpoint that was brought home, if any."""
+def train_on_gpu(kind: str, data: Data | str) -> NeuralModel | None:
+    """A notebook's GPU cell. With no GPU it loads a checkpoint that was brought home, if any.
+
+    Given a corpus's name for `data`, it fetches the text only if it is going to train.
+    """
     from lmlib.corpora import current_profile
     from lmlib.neural.course import train_preset
     from lmlib.neural.monitors import monitor_for
@@ -41,20 +45,23 @@ def train_on_gpu(kind: str, data: Data) -> NeuralModel | None:
     chosen, folder = preset(kind, "gpu"), Path(f"gpu-{kind}")
     archive, device = folder.with_suffix(".zip"), choose_device()
     if current_profile() == "tiny":
-        return train_preset(shrunk(chosen), data, name=f"a tiny copy of the large {kind}")
+        return train_preset(shrunk(chosen), _encoded(data), name=f"a tiny copy of the large {kind}")
     if archive.exists() or (device.type == "cpu" and (folder / WEIGHTS).exists()):
         source = archive if archive.exists() else folder
         model = open_checkpoint(source)
-        if model.vocabulary != data.vocabulary:
+        if isinstance(data, Data) and model.vocabulary != data.vocabulary:
             raise UserError(f"{source} was trained on other text. Move it out of this folder.")
         print(f"Loaded {source}, which was trained on: {model.run.device or 'an unfinished run'}.")
         return model
     if device.type == "cpu":
-        shape, epochs = vars(chosen.architecture), chosen.recipe.epochs
-        print(ADVICE.format(**shape, epochs=epochs, archive=archive))
+        details = "a character CNN" if kind == "charbilm" else "tied weights"
+        details += f" and {'an adaptive' if chosen.architecture.adaptive else 'a full'} softmax"
+        facts = vars(chosen.architecture) | {"details": details, "epochs": chosen.recipe.epochs}
+        corpus = data if isinstance(data, str) else "brown"
+        print(ADVICE.format(**facts, corpus=corpus, archive=archive))
         return None
     monitor = monitor_for(f"the large {kind}", keep_curve=True)
-    model = _report(train_into(folder, chosen, data, device, monitor), folder, monitor)
+    model = _report(train_into(folder, chosen, _encoded(data), device, monitor), folder, monitor)
     if colab := sys.modules.get("google.colab"):
         colab.files.download(str(archive))
     return model
@@ -113,6 +120,10 @@ def main() -> None:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _encoded(data: Data | str) -> Data:
+    return tokens.data(data) if isinstance(data, str) else data
 
 
 def _report(model: NeuralModel, folder: Path, monitor: Monitor) -> NeuralModel:

@@ -15,7 +15,13 @@ CURVE_POINTS = 60
 
 
 class Terminal(Lines):
-    _bar: Any = None
+    def __init__(self, language: bool = True) -> None:
+        self.language = language
+        self._bar: Any = None
+
+    def validated(self, run: Run) -> None:
+        if self.language:
+            super().validated(run)
 
     def say(self, message: str) -> None:
         tqdm.write(message, file=sys.stderr)
@@ -93,7 +99,7 @@ class Notebook(Monitor):
         self._curve_drawn = time.monotonic()
 
 
-def monitor_for(name: str, keep_curve: bool) -> Monitor:
+def monitor_for(name: str, keep_curve: bool, language: bool = True) -> Monitor:
     ipython = sys.modules.get("IPython")
     in_notebook = ipython is not None and hasattr(ipython.get_ipython(), "kernel")
-    return Notebook(name, keep_curve) if in_notebook else Terminal()
+    return Notebook(name, keep_curve) if in_notebook else Terminal(language)

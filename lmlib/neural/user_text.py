@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lmlib.errors import UserError
 from lmlib.neural.tokens import Data, Unit
-from lmlib.text import read_characters, read_sentences
+from lmlib.text import EmptyText, read_characters, read_sentences
 from lmlib.vocabulary import Vocabulary
 from lmlib.words import Word
 
@@ -40,11 +40,21 @@ def text_files(paths: Iterable[str | Path]) -> list[Path]:
     return files
 
 
+def read_lines(
+    path: Path, unit: Unit, encoding: str = "utf-8", may_be_empty: bool = False
+) -> Iterator[list[Word]]:
+    try:
+        if unit == "characters":
+            yield from read_characters(path, encoding=encoding)
+        else:
+            yield from read_sentences(path, pretokenized=unit == "pretokenized", encoding=encoding)
+    except EmptyText:
+        if not may_be_empty:
+            raise
+
+
 def read_document(path: Path, unit: Unit, encoding: str = "utf-8") -> Lines:
-    if unit == "characters":
-        lines = read_characters(path, encoding=encoding)
-    else:
-        lines = read_sentences(path, pretokenized=unit == "pretokenized", encoding=encoding)
+    lines = read_lines(path, unit, encoding)
     # One string for each distinct word, not for each token, or a large file would fill memory.
     spellings: dict[Word, Word] = {}
     return [list(map(spellings.setdefault, line, line)) for line in lines]

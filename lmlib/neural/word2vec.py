@@ -1,7 +1,7 @@
 """Skip-gram with negative sampling: one vector for each word, whatever its context."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -22,8 +22,9 @@ NOISE_WORDS = 5
 NOISE_POWER = 0.75
 COMMON = 1e-3
 """A word with a larger share of the text than this is used less often than it occurs."""
+LEAST_BATCHES = 200
 VALIDATION_PAIRS = 20_000
-RECIPE = Recipe(epochs=3, learning_rate=0.02, batch=4096, weight_decay=0.1, validate_every=1)
+RECIPE = Recipe(epochs=2, learning_rate=0.02, batch=4096, validate_every=1)
 
 PairLoss = Callable[[Tensor, Tensor, Tensor], Tensor]
 """The mean loss, from vectors: centres [N, size], contexts [N, size], noise [N, K, size]."""
@@ -34,13 +35,14 @@ class WordVectors:
     vocabulary: Vocabulary
     vectors: Tensor
 
-    def nearest(self, word: Word, count: int = 10) -> list[Word]:
+    def nearest(self, word: Word, count: int = 10, among: int | None = None) -> list[Word]:
+        """By cosine, out of the `among` commonest words: the vectors of rare ones are noisy."""
         if word not in self.vocabulary:
             raise UserError(
                 f"'{word}' has no vector of its own. Try a commoner word, in lower case."
             )
         own = self.vectors[self.vocabulary.id(word)]
-        order = torch.cosine_similarity(self.vectors, own[None]).argsort(descending=True)
+        order = torch.cosine_similarity(self.vectors[:among], own[None]).argsort(descending=True)
         found = (self.vocabulary.words[each] for each in order[: count + 1].tolist())
         return [each for each in found if each != word][:count]
 
@@ -54,8 +56,9 @@ def train(
     data: Data, loss: PairLoss | None = None, *, size: int = 128, window: int = 2, seed: int = 0
 ) -> WordVectors:
     """Cached like any other model. A context word is at most `window` places from its centre."""
-    recipe = Recipe(**{**vars(RECIPE), "seed": seed})
     task = SkipGramTask(data, window, loss or _logistic_loss)
+    batch = min(RECIPE.batch, 1 + task.per_epoch // LEAST_BATCHES)
+    recipe = replace(RECIPE, batch=batch, seed=seed)
     tables, _ = course.train(
         "word2vec", lambda: _Tables(len(data.vocabulary), size), task, recipe, curve=False
     )
@@ -72,10 +75,10 @@ class SkipGramTask:
         self._noise = torch.from_numpy(weights / weights.sum())
         rng = np.random.default_rng(0)
         self._valid = self._pairs(data.valid, rng)[:VALIDATION_PAIRS]
-        self._per_epoch = len(self._pairs(data.train, rng))
+        self.per_epoch = len(self._pairs(data.train, rng))
 
     def batches(self, recipe: Recipe, rng: np.random.Generator) -> list[Any]:
-        steps = max(1, self._per_epoch // recipe.batch)
+        steps = max(1, self.per_epoch // recipe.batch)
         return np.array_split(self._pairs(self._data.train, rng), steps)
 
     def loss(self, module: Any, batch: Any, state: Any, rng: torch.Generator | None = None) -> Loss:

@@ -241,8 +241,8 @@ mix_in("class trigram", class_trigram, "library", class_trigram.parameters, clas
 # $$P_d(w \mid v) = \frac{c_d(v, w)}{c_d(v)}.$$
 #
 # Here $c_d(v, w)$ counts the predictions of $w$ whose cue is $v$, and $c_d(v) = \sum_w c_d(v, w)$.
-# With $d = 1$ it is the bigram model. (word2vec has a different model that is also called
-# skip-gram.)
+# With $d = 1$ it is the bigram model. (word2vec, in notebook 12, has a different model that is also
+# called skip-gram.)
 #
 # **By hand.** Train on *drink hot tea · drink cold tea · drink hot milk*, with $d = 2$.
 #

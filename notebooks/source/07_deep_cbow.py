@@ -631,7 +631,8 @@ lmlib.table(
 # shows each kind of combination hundreds of times, with few words and no exceptions. The reviews have
 # 8,530 training sentences for 9,012 words, so most pairs of words are never seen together, and the
 # quickest way to lower the loss is to memorise rare words. Networks pull ahead when they have much more
-# text, or start from vectors learned on other text, which is the idea behind word2vec and ELMo.
+# text, or start from vectors learned on other text, which is the idea behind word2vec and ELMo
+# (notebooks 12 and 13).
 #
 # ### Question: when does depth pay? (3 points, about 15 minutes)
 #

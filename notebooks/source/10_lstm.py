@@ -785,5 +785,5 @@ if large:
 #   million words, it keeps agreement only at short range, and solves no Winograd-style pairs beyond chance.
 #
 # So far we have used a network's hidden vectors only to predict the next word. They can also
-# describe the words that it has read, and for that it may as well read in both directions. That leads to
-# bidirectional language models, which this kit does not cover yet.
+# describe the words that it has read, and for that it may as well read in both directions. That is the
+# subject of notebook 11.

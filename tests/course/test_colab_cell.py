@@ -1,4 +1,4 @@
-"""Notebook 10's first cell, which installs the kit in Colab and does nothing elsewhere."""
+"""The cell that installs the kit in Colab, and does nothing elsewhere."""
 
 import re
 import subprocess
@@ -16,9 +16,9 @@ IN_COLAB = {"click", "matplotlib", "nltk", "numpy", "tqdm"}
 JUPYTER = {"ipykernel", "jupyterlab", "jupytext", "nbclient", "nbformat", "nbgrader"}
 
 
-@pytest.fixture
-def cell():
-    cells = read_notebook(editions()["10_lstm"]).cells
+@pytest.fixture(params=["10_lstm", "12_bilm"])
+def cell(request):
+    cells = read_notebook(editions()[request.param]).cells
     return next(each for each in cells if each.cell_type == "code")
 
 

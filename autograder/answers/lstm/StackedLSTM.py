@@ -33,6 +33,7 @@ MUTANTS = [
     edit("dropout-in-evaluation", READ, "nn.functional.dropout(x, self.dropout.p)"),
     edit("dropout-in-evaluation", LAST, "nn.Dropout(self.dropout.p)(self.norm(x))"),
     edit("dropout-misplaced", READ, "x"),
+    edit("dropout-misplaced", READ, "x", JOIN, JOIN.replace("output", "self.dropout(output)")),
     edit("dropout-misplaced", LAST, "self.norm(x)"),
     edit("dropout-misplaced", READ, "x := self.dropout(x)"),
     edit("gradient-cut", "self.embed(inputs)", "self.embed(inputs).detach()"),

@@ -11,15 +11,19 @@ CHECK = PublicCheck(
                 totals = x.cumsum(dim=1) + (0 if state is None else state[0].transpose(0, 1))
                 last = totals[None, :, -1].clone()
                 return totals, (last, last)
+        class TotalPlusOne(Total):
+            def forward(self, x, state=None):
+                totals, state = super().forward(x, state)
+                return totals + 1, state
         class AddTen(nn.Module):  # stands in for the norm
             def forward(self, x):
                 return x + 10
         class Halve(nn.Dropout):  # stands in for dropout, with no luck in it
             def forward(self, x):
                 return x / 2 if self.training else x
-        def stack(layers, dropout=nn.Dropout(0.0)):
+        def stack(layers, dropout=nn.Dropout(0.0), layer=Total):
             own_id = nn.Embedding.from_pretrained(torch.arange(9.0)[:, None])
-            return StackedLSTM(own_id, [Total() for _ in range(layers)], AddTen(), dropout)
+            return StackedLSTM(own_id, [layer() for _ in range(layers)], AddTen(), dropout)
         ids = torch.tensor([[1, 2, 4]])
         def carried_on(model):
             _, state = model(ids[:, :2])
@@ -74,10 +78,10 @@ CHECK = PublicCheck(
             law="dropout-in-evaluation",
         ),
         Case(
-            "stack(2, Halve(0.0)).train()(ids)[0].flatten()",
-            [5.375, 6.25, 8.125],
-            "layer 1 reads 0.5, 1, 2 and gives 0.5, 1.5, 3.5; layer 2 reads half of that and "
-            "gives 0.25, 1, 2.75; add the two, add 10, and halve",
+            "stack(2, Halve(0.0), TotalPlusOne).train()(ids)[0].flatten()",
+            [6.625, 7.75, 9.875],
+            "layer 1 reads 0.5, 1, 2 and gives 1.5, 2.5, 4.5; layer 2 reads half of that and "
+            "gives 1.75, 3, 5.25; add the two, add 10, and halve",
             within=FLOAT32,
             law="dropout-misplaced",
         ),

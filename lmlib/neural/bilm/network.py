@@ -13,6 +13,7 @@ from lmlib.neural.bodies import SharedDropout, TiedEmbedding
 from lmlib.neural.devices import head_precision
 from lmlib.neural.heads import AdaptiveSoftmax
 from lmlib.neural.padding import real_places, reversed_rows
+from lmlib.neural.spellings import ENDINGS
 
 
 class Stacks(nn.Module):
@@ -39,7 +40,7 @@ class TwoWayNetwork(nn.Module):
     ) -> None:
         super().__init__()
         self.size, self.depth, self.spelled = size, depth, spelled
-        words = None if spelled else TiedEmbedding(np.size(counts), size)
+        words = None if spelled else TiedEmbedding(np.size(counts) + ENDINGS, size)
         self.embed = nn.Sequential(words or CharacterCNN(size), nn.LayerNorm(size))
         self.stacks = Stacks(size, depth, dropout)
         self.top = nn.Sequential(nn.LayerNorm(size), SharedDropout(dropout))

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from lmlib.errors import UserError
 from lmlib.neural.batches import grid
-from lmlib.neural.spellings import Spellings, spell
+from lmlib.neural.spellings import Spellings, endings, spell
 from lmlib.neural.tokens import Ids, Places, Tokens
 from lmlib.vocabulary import UNK_ID, Vocabulary
 
@@ -18,7 +18,7 @@ MOST_WORDS = 100_000
 
 class Framed(NamedTuple):
     inputs: Tensor
-    """The ids again; or their spellings, [batch, time, width]."""
+    """The input ids; or the spellings, [batch, time, width]."""
     ids: Tensor
     lengths: Tensor
     """With both markers."""
@@ -40,9 +40,19 @@ class Rows:
 
     def framed(self, sentences: Places, spelled: bool, device: torch.device) -> Framed:
         places = self.places(sentences)
-        ids = self.tokens.ids[places]
-        arrays = (self._spell(places) if spelled else ids, ids, self.lengths[sentences])
+        inputs = self._spell(places) if spelled else self.input_ids[places]
+        arrays = (inputs, self.tokens.ids[places], self.lengths[sentences])
         return Framed(*(torch.from_numpy(each).to(device).long() for each in arrays))
+
+    @cached_property
+    def input_ids(self) -> Ids:
+        """An unknown word is read as V plus the number of its ending."""
+        return self._renumbered(endings(self.tokens.unknown))
+
+    def _renumbered(self, unknown: Ids) -> Ids:
+        ids = self.tokens.ids.copy()
+        ids[ids == UNK_ID] = len(self.vocabulary) + unknown
+        return ids
 
     def _spell(self, places: Places) -> Spellings:
         table, entries = self._spellings
@@ -51,8 +61,7 @@ class Rows:
     @cached_property
     def _spellings(self) -> tuple[Spellings, Ids]:
         """The vocabulary's and then each unknown token's, and every token's row among them."""
-        entries = self.tokens.ids.copy()
-        entries[entries == UNK_ID] = len(self.vocabulary) + np.arange(len(self.tokens.unknown))
+        entries = self._renumbered(np.arange(len(self.tokens.unknown), dtype=np.int32))
         return np.concatenate([_spelled(self.vocabulary), self.tokens.unknown]), entries
 
 

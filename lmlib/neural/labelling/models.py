@@ -12,6 +12,8 @@ from lmlib.neural.padding import reversed_rows
 from lmlib.neural.tasks import PAD
 
 WORD_SIZE = 64
+# With torch's 1, the tagger on words alone is 1.5 points worse, which would flatter the biLM.
+INITIAL_SCALE = 0.3
 UNITS = 64
 DROPOUT = 0.3
 
@@ -41,11 +43,17 @@ class Top(nn.Module):
         self.output = nn.Sequential(nn.Dropout(DROPOUT), nn.Linear(2 * UNITS, len(task.classes)))
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Any:
+        return self.output(self.summary(vectors, lengths))
+
+    def summary(self, vectors: Tensor, lengths: Tensor) -> Any:
+        """What the output layer reads: every state, or each direction's last."""
+        # A learner's TaskModel may give them as a list.
+        lengths = torch.as_tensor(lengths, device=vectors.device)
         states = self.read(vectors, lengths)
-        if not self.by_word:
-            first_half = torch.arange(2 * UNITS, device=states.device) < UNITS
-            states = states.gather(1, (lengths - 1)[:, None, None] * first_half)[:, 0]
-        return self.output(states)
+        if self.by_word:
+            return states
+        first_half = torch.arange(2 * UNITS, device=states.device) < UNITS
+        return states.gather(1, (lengths - 1)[:, None, None] * first_half)[:, 0]
 
 
 class Labeller(nn.Module):
@@ -54,6 +62,7 @@ class Labeller(nn.Module):
     def __init__(self, task: LabellingTask, both_ways: bool = True) -> None:
         super().__init__()
         self.embed = nn.Embedding(len(task.vocabulary), WORD_SIZE)
+        nn.init.normal_(self.embed.weight, std=INITIAL_SCALE)
         self.extra: nn.Module | None = None
         size = WORD_SIZE
         if (sample := task.sample) is not None:
@@ -62,8 +71,11 @@ class Labeller(nn.Module):
         self.dropout, self.top = nn.Dropout(DROPOUT), Top(size, task, both_ways)
 
     def forward(self, ids: Tensor, features: Tensor | None = None) -> Any:
+        return self.top.output(self.summary(ids, features))
+
+    def summary(self, ids: Tensor, features: Tensor | None = None) -> Any:
         is_word = ids != PAD
         vectors = self.embed(ids * is_word)
         if self.extra is not None:
             vectors = torch.cat([vectors, self.extra(features)], -1)
-        return self.top(self.dropout(vectors), is_word.sum(1))
+        return self.top.summary(self.dropout(vectors), is_word.sum(1))

@@ -1,9 +1,10 @@
 """The biLM that notebook 12 trains and notebook 13 uses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from torch import nn
 
 from lmlib.corpora import current_profile
@@ -16,17 +17,14 @@ from lmlib.neural.course import course_preset, train, train_preset
 from lmlib.neural.network import NeuralModel
 from lmlib.neural.run_folder import WEIGHTS, RunFolder
 from lmlib.neural.tasks import Loss
-from lmlib.neural.tokens import Data, Places
+from lmlib.neural.tokens import Data, Places, Tokens
+from lmlib.words import Sentence
 
 
 class _OwnLoss(TwoWayTask):
     def loss_on(self, module: Any, rows: Rows, sentences: Places) -> Loss:
-        starts, ends = rows.ends[sentences] - rows.lengths[sentences] + 1, rows.ends[sentences] - 1
-        words = [
-            rows.tokens.ids[start:end].tolist() for start, end in zip(starts, ends, strict=True)
-        ]
-        predictions = int((ends - starts + 1).sum())
-        return Loss(predictions * module(words), predictions)
+        predictions = int((rows.lengths[sentences] - 1).sum())
+        return Loss(predictions * module(_lists(rows, sentences)), predictions)
 
 
 def train_own(name: str, build: Callable[[int], nn.Module], data: Data) -> NeuralModel:
@@ -45,6 +43,12 @@ def train_own(name: str, build: Callable[[int], nn.Module], data: Data) -> Neura
     own, model.run = train(name, lambda: build(size), _OwnLoss(data), chosen.recipe)
     model.network.load_state_dict(own.state_dict())
     return model
+
+
+def input_ids(sentences: Sequence[Sentence], data: Data) -> list[list[int]]:
+    """The sentences as `train_own` gives them to a module."""
+    rows = Rows(Tokens.encode([sentences], data.vocabulary), data.vocabulary)
+    return _lists(rows, np.arange(len(sentences)))
 
 
 def keep(model: NeuralModel, data: Data) -> Path:
@@ -67,6 +71,11 @@ def course_bilm(data: Data) -> NeuralModel:
 def untrained_like(data: Data, seed: int = 0) -> NeuralModel:
     """The course's biLM with its starting weights."""
     return untrained(course_preset("bilm", data).architecture, data, seed)
+
+
+def _lists(rows: Rows, sentences: Places) -> list[list[int]]:
+    spans = zip(rows.ends[sentences], rows.lengths[sentences], strict=True)
+    return [rows.input_ids[end - length + 1 : end - 1].tolist() for end, length in spans]
 
 
 def _kept(data: Data) -> Path:

@@ -8,6 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from lmlib.neural.padding import real_places
+
 
 def ridge(vectors: Tensor, labels: Tensor, classes: int, penalty: float) -> tuple[Tensor, Tensor]:
     """The weights and bias of a least-squares classifier. The bias is not penalised."""
@@ -49,3 +51,15 @@ def few_shot_accuracy(
         for label, each in enumerate(groups):
             results.append([guesses[n] for n in each[shots:]].count(label) / (len(each) - shots))
     return 100 * mean(results)
+
+
+def closest_tokens(
+    query: Tensor, vectors: Tensor, lengths: Tensor, count: int
+) -> list[tuple[int, int]]:
+    """(sentence, place) of the tokens with the largest cosine, and only one from any sentence."""
+    tokens = real_places(lengths, vectors.shape[1]).nonzero()
+    nearness = torch.cosine_similarity(vectors[tokens[:, 0], tokens[:, 1]], query[None])
+    found: dict[int, int] = {}
+    for sentence, place in tokens[nearness.argsort(descending=True)].tolist():
+        found.setdefault(sentence, place)
+    return list(found.items())[:count]

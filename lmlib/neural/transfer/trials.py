@@ -20,7 +20,7 @@ from lmlib.neural.word2vec import WordVectors
 from lmlib.words import Sentence
 
 TAGGING = Recipe(learning_rate=0.015, warm_up=20, batch=256)
-TAGGING_STEPS = 500
+TAGGING_STEPS = 1000
 SENTENCES = Recipe(epochs=3, learning_rate=0.005, batch=1024)
 
 
@@ -105,4 +105,4 @@ class _OwnMix(ScalarMix):
         self.function = function
 
     def forward(self, layers: Tensor) -> Any:
-        return self.function(layers, self.scores, self.gamma)
+        return self.function(layers, self.scores, self.gamma).float()

@@ -143,3 +143,15 @@ def test_packed_job_trains_on_a_bare_machine_and_comes_home(tmp_path, monkeypatc
     model = neural.train_on_gpu("lstm", data)
     assert model.network.body.cells.num_layers == 2
     assert -model.score(data.valid).mean() == pytest.approx(model.run.best.valid_loss, rel=1e-5)
+
+
+def test_the_large_bilm_trains_on_a_bare_machine_and_reads_unseen_words(tmp_path, monkeypatch):
+    assert "charbilm" in run("pack", tmp_path / "job.zip", "--corpus", "all").stdout
+    command = [sys.executable, "-I", "-c", BARE, "job.zip", "charbilm", "--tiny"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    (tmp_path / "tiny-charbilm.zip").rename(tmp_path / "gpu-charbilm.zip")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LMKIT_PROFILE", "cpu")
+    embedder = neural.Embedder(neural.train_on_gpu("charbilm", "all"))
+    unseen, verb, plural = embedder.layers(["blorped", "opened", "letters"]).vectors[:, 0, 0]
+    assert torch.cosine_similarity(unseen, verb, 0) > torch.cosine_similarity(unseen, plural, 0)

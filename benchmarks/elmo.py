@@ -1,0 +1,99 @@
+"""Train a biLM for each of three seeds, and measure what it is worth on the four tasks.
+
+    ./run python benchmarks/elmo.py
+
+A seed sets the biLM, word2vec, the task model and which sentences are labelled. It prints Markdown
+tables, and fails if a target is missed. It takes about half an hour. Models are cached as a
+notebook's are, so it resumes if it is interrupted.
+"""
+
+import sys
+from collections import defaultdict
+from dataclasses import replace
+from functools import partial
+from statistics import mean
+
+from measuring import Target, judge, spread
+
+from lmlib import labelled, neural
+from lmlib.corpora import current_profile
+from lmlib.neural import transfer, word2vec
+from lmlib.neural.labelling import Labeller, LabellingTask
+
+SEEDS = (0, 1, 2)
+SENTENCES, SHOTS, SENSE_LAYER = 500, 5, 1
+GAINS = {"parts of speech": 6, "chunks": 9}
+# As in notebook 11.
+DIRECTIONS_RECIPE = neural.Recipe(epochs=3, learning_rate=0.01, batch=512, validate_every=1)
+DIRECTIONS_SENTENCES = 10_000
+
+Table = dict[str, dict[str, list[float]]]
+"""Each seed's result, by row and column."""
+
+
+def measure_transfer(seed: int, tasks: Table, senses: Table) -> None:
+    data, usual = neural.data("brown"), neural.preset("bilm")
+    bilm = neural.train_preset(replace(usual, recipe=replace(usual.recipe, seed=seed)), data)
+    untrained = transfer.untrained_like(data, seed)
+    inputs = transfer.inputs_to_compare(bilm, untrained, word2vec.train(data, seed=seed))
+    tagging = (
+        each.few(SENTENCES, seed) for each in (labelled.parts_of_speech(), labelled.chunks())
+    )
+    for task in (*tagging, labelled.polarity()):
+        for name, features in inputs.items():
+            tasks[name][task.name].append(transfer.trial(task, features, seed=seed).score)
+    for word, uses in labelled.senses().items():
+        for name, model in {"untrained biLM": untrained, "trained biLM": bilm}.items():
+            vectors = transfer.vectors_of_uses(uses, transfer.layers_of(model))[:, SENSE_LAYER]
+            labels = [use.sense for use in uses]
+            senses[name][word].append(transfer.few_shot_accuracy(vectors, labels, SHOTS, seed=seed))
+
+
+def measure_directions(seed: int, directions: Table) -> None:
+    for each in (labelled.parts_of_speech(), labelled.chunks()):
+        task = LabellingTask(each.few(DIRECTIONS_SENTENCES, seed))
+        for name, both_ways in {"one way": False, "both ways": True}.items():
+            recipe = replace(DIRECTIONS_RECIPE, seed=seed)
+            tagger, _ = neural.train(name, partial(Labeller, task, both_ways), task, recipe)
+            directions[name][each.name].append(task.score(tagger, each.test))
+
+
+def show(heading: str, table: Table) -> None:
+    columns = list(next(iter(table.values())))
+    print(f"\n| {' | '.join([heading, *columns])} |\n| --- |{' ---: |' * len(columns)}")
+    for name, row in table.items():
+        print(f"| {' | '.join([name, *map(spread, row.values())])} |")
+
+
+def lead(table: Table, winner: str, loser: str, column: str, least: float = 0) -> Target:
+    """A mean lead of at least `least`; with none given, a lead on every seed."""
+    leads = [a - b for a, b in zip(table[winner][column], table[loser][column], strict=True)]
+    name = f"{column}: {winner} over {loser}, {'mean' if least else 'worst seed'}"
+    return Target(name, mean(leads) if least else min(leads), least or 0.01, at_least=True)
+
+
+def main() -> None:
+    if current_profile() == "tiny":
+        sys.exit("The tiny profile has no real text. Unset LMKIT_PROFILE.")
+    tables: list[Table] = [defaultdict(lambda: defaultdict(list)) for _ in range(3)]
+    tasks, senses, directions = tables
+    for seed in SEEDS:
+        measure_transfer(seed, tasks, senses)
+        measure_directions(seed, directions)
+    for heading, table in zip(("input", "layer 1 of", "tagger"), tables, strict=True):
+        show(heading, table)
+    targets = [
+        *(lead(tasks, "+ ELMo", "words alone", task, gain) for task, gain in GAINS.items()),
+        *(
+            lead(tasks, "+ ELMo", control, task)
+            for task in GAINS
+            for control in ("+ untrained biLM", "+ biLM layer 0")
+        ),
+        *(lead(senses, "trained biLM", "untrained biLM", word) for word in senses["trained biLM"]),
+        *(lead(directions, "both ways", "one way", task) for task in GAINS),
+    ]
+    sys.exit(0 if judge(targets) else 1)
+
+
+if __name__ == "__main__":
+    main()

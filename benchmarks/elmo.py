@@ -9,10 +9,12 @@ notebook's are, so it resumes if it is interrupted.
 
 import sys
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from statistics import mean
 
+import torch
 from measuring import Target, judge, spread
 
 from lmlib import labelled, neural
@@ -21,18 +23,21 @@ from lmlib.neural import transfer, word2vec
 from lmlib.neural.labelling import Labeller, LabellingTask
 
 SEEDS = (0, 1, 2)
-SENTENCES, SHOTS, SENSE_LAYER = 500, 5, 1
+SENTENCES, SHOTS, SENSE_LAYER = 500, 5, 2
 GAINS = {"parts of speech": 6, "chunks": 9}
 # As in notebook 11.
 DIRECTIONS_RECIPE = neural.Recipe(epochs=3, learning_rate=0.01, batch=512, validate_every=1)
 DIRECTIONS_SENTENCES = 10_000
 
+Results = list[tuple[str, str, str, float]]
+"""A table's heading, a row, a column and a value."""
 Table = dict[str, dict[str, list[float]]]
 """Each seed's result, by row and column."""
 
 
-def measure_transfer(seed: int, tasks: Table, senses: Table) -> None:
-    data, usual = neural.data("brown"), neural.preset("bilm")
+def pretrained(seed: int) -> Results:
+    results = []
+    data, usual = neural.data("brown+news"), neural.preset("bilm")
     bilm = neural.train_preset(replace(usual, recipe=replace(usual.recipe, seed=seed)), data)
     untrained = transfer.untrained_like(data, seed)
     inputs = transfer.inputs_to_compare(bilm, untrained, word2vec.train(data, seed=seed))
@@ -41,21 +46,26 @@ def measure_transfer(seed: int, tasks: Table, senses: Table) -> None:
     )
     for task in (*tagging, labelled.polarity()):
         for name, features in inputs.items():
-            tasks[name][task.name].append(transfer.trial(task, features, seed=seed).score)
+            score = transfer.trial(task, features, seed=seed).score
+            results.append(("input", name, task.name, score))
     for word, uses in labelled.senses().items():
         for name, model in {"untrained biLM": untrained, "trained biLM": bilm}.items():
             vectors = transfer.vectors_of_uses(uses, transfer.layers_of(model))[:, SENSE_LAYER]
             labels = [use.sense for use in uses]
-            senses[name][word].append(transfer.few_shot_accuracy(vectors, labels, SHOTS, seed=seed))
+            score = transfer.few_shot_accuracy(vectors, labels, SHOTS, seed=seed)
+            results.append((f"layer {SENSE_LAYER} of", name, word, score))
+    return results
 
 
-def measure_directions(seed: int, directions: Table) -> None:
+def directions_of(seed: int) -> Results:
+    results = []
     for each in (labelled.parts_of_speech(), labelled.chunks()):
         task = LabellingTask(each.few(DIRECTIONS_SENTENCES, seed))
         for name, both_ways in {"one way": False, "both ways": True}.items():
             recipe = replace(DIRECTIONS_RECIPE, seed=seed)
             tagger, _ = neural.train(name, partial(Labeller, task, both_ways), task, recipe)
-            directions[name][each.name].append(task.score(tagger, each.test))
+            results.append(("tagger", name, each.name, task.score(tagger, each.test)))
+    return results
 
 
 def show(heading: str, table: Table) -> None:
@@ -75,13 +85,16 @@ def lead(table: Table, winner: str, loser: str, column: str, least: float = 0) -
 def main() -> None:
     if current_profile() == "tiny":
         sys.exit("The tiny profile has no real text. Unset LMKIT_PROFILE.")
-    tables: list[Table] = [defaultdict(lambda: defaultdict(list)) for _ in range(3)]
-    tasks, senses, directions = tables
-    for seed in SEEDS:
-        measure_transfer(seed, tasks, senses)
-        measure_directions(seed, directions)
-    for heading, table in zip(("input", "layer 1 of", "tagger"), tables, strict=True):
+    tables: dict[str, Table] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+    # These small models gain more from a core each than from sharing two.
+    with ProcessPoolExecutor(initializer=torch.set_num_threads, initargs=(1,)) as pool:
+        jobs = [pool.submit(job, seed) for job in (pretrained, directions_of) for seed in SEEDS]
+        for job in jobs:
+            for heading, row, column, value in job.result():
+                tables[heading][row][column].append(value)
+    for heading, table in tables.items():
         show(heading, table)
+    tasks, senses, directions = tables.values()
     targets = [
         *(lead(tasks, "+ ELMo", "words alone", task, gain) for task, gain in GAINS.items()),
         *(

@@ -78,7 +78,7 @@ _LOGLINEAR = Preset(
     Architecture("loglinear", 256),
     Recipe(epochs=2, learning_rate=0.8, optimiser="adagrad", average=False, validate_every=1),
 )
-_BILM_RECIPE = Recipe(epochs=3, learning_rate=0.007, dropout_from=1)
+_BILM_RECIPE = Recipe(epochs=2, learning_rate=0.007, dropout_from=1)
 _CPU = {
     "loglinear": _LOGLINEAR,
     "window": Preset(

@@ -113,11 +113,11 @@ class Data:
 
 
 def data(name: str) -> Data:
-    """A catalogue corpus as ids, on the current profile; or "all", the largest biLM's text."""
+    """A catalogue corpus as ids, on the current profile; or one of the mixtures for a biLM."""
     from lmlib.corpora import corpus
-    from lmlib.labelled.plain_text import all_plain_text
+    from lmlib.labelled.plain_text import MIXTURES, plain_text
 
-    return Data.from_documents(*all_plain_text()) if name == "all" else _encoded(corpus(name))
+    return Data.from_documents(*plain_text(name)) if name in MIXTURES else _encoded(corpus(name))
 
 
 @cache

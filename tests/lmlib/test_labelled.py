@@ -8,7 +8,7 @@ from nltk.chunk import ChunkScore, conlltags2tree
 from lmlib import corpus, labelled
 from lmlib.corpora.tagged import universal_class
 from lmlib.labelled.measures import accuracy, chunk_f1
-from lmlib.labelled.plain_text import all_plain_text
+from lmlib.labelled.plain_text import MIXTURES, plain_text
 from lmlib.labelled.sets import letters_of
 
 tags = st.sampled_from(["O", "B-NP", "I-NP", "B-VP", "I-VP"])
@@ -45,7 +45,7 @@ def test_no_bilm_trains_on_a_sentence_that_is_evaluated(profile):
     evaluated = [each.words for task in tasks for each in task.valid + task.test]
     evaluated += [use.words for uses in labelled.senses().values() for use in uses]
     assert len(evaluated) > 1000
-    for documents in (corpus("brown").train.raw, all_plain_text()[1]):
+    for documents in (corpus("brown").train.raw, *(plain_text(name)[1] for name in MIXTURES)):
         trained_on = {letters_of(sentence) for document in documents for sentence in document}
         assert trained_on.isdisjoint(map(letters_of, evaluated))
     assert letters_of(["Did", "n't", "."]) == letters_of(["didn", "'", "t"])

@@ -46,7 +46,8 @@ def prepare(*names: str, neural: bool = False) -> None:
             cure = f"For the real text, run `{command}` when online, and restart the kernel."
     status = f"Profile: {current_profile()}. Device: {_device() if neural else 'CPU'}."
     if current_profile() == "tiny":
-        print(f"{status} The text is generated, so figures will differ from the prose. {cure}")
+        warning = "figures will differ from the prose, and so may which model wins"
+        print(f"{status} The text is generated, so {warning}. {cure}")
     else:
         sizes = [f"{name} ({corpus(name).all.word_count:,} words)" for name in names]
         print(f"{status} Text: {', '.join(sizes)}." if names else status)

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from lmlib.corpora import Corpus, Text
+from lmlib.errors import UserError
 from lmlib.neural.bodies import TiedEmbedding
 from lmlib.neural.heads import AdaptiveSoftmax
 from lmlib.neural.network import Network
@@ -45,7 +46,7 @@ class Conditioned(Network):
         self.genres = task.genres
 
     def condition(self, genre: str) -> Any:
-        return self.body.conditions.weight[self.genres.index(genre)]
+        return self.body.conditions.weight[self._number(genre)]
 
     def word_vector(self, word: int) -> Any:
         return self.body.embed(torch.tensor(word))
@@ -56,11 +57,16 @@ class Conditioned(Network):
         return self.head.distribution(self.body.norm(output))[0], state
 
     def sample(self, genre: str, choose: Callable[[Tensor], int], most: int) -> list[int]:
-        read, state = [self.body.bos + self.genres.index(genre)], None
+        read, state = [self.body.bos + self._number(genre)], None
         while len(read) <= most and read[-1] != EOS_ID:
             hidden, state = self.body(torch.tensor([read[-1:]]), state)
             read.append(choose(self.head.distribution(hidden[0])[0]))
         return [word for word in read[1:] if word != EOS_ID]
+
+    def _number(self, genre: str) -> int:
+        if genre not in self.genres:
+            raise UserError(f"There is no genre '{genre}'. Choose from {', '.join(self.genres)}.")
+        return self.genres.index(genre)
 
 
 class _Body(nn.Module):

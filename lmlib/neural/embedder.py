@@ -97,7 +97,12 @@ class Embedder(nn.Module):
         """The tokens that get a vector each."""
         if isinstance(sentence, str):
             return split_line(sentence, self.unit)
-        return [word.lower() for word in sentence] if self.unit == "words" else list(sentence)
+        words = list(sentence) if isinstance(sentence, Iterable) else [sentence]
+        if not all(isinstance(word, str) for word in words):
+            raise UserError(
+                "An Embedder reads words, not ids. Give each sentence as a string or a list of them."
+            )
+        return [word.lower() for word in words] if self.unit == "words" else words
 
     def _cut(self, sentences: Iterable[str | Sentence]) -> Iterator[list[Word]]:
         if isinstance(sentences, str):

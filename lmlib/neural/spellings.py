@@ -26,4 +26,5 @@ def endings(spellings: Spellings) -> NDArray[np.int32]:
     """A number below ENDINGS for each word, from its last two bytes."""
     rows, mark = np.arange(len(spellings)), (spellings == _END[0]).argmax(1)
     before, last = (spellings[rows, mark - back].astype(np.int32) for back in (2, 1))
-    return (before * 37 + last) % ENDINGS
+    numbers: NDArray[np.int32] = (before * 37 + last) % ENDINGS
+    return numbers

@@ -43,8 +43,8 @@ lmlib.prepare("brown", "brown_tagged", "conll2000", "sentence_polarity", neural=
 #
 # A language model reads a sentence and, at each place, picks one of $V$ labels: the next word. Change the labels and the same network does
 # other jobs, which are all called **tagging**. The classic one is to give each word its **part of speech**. Brown's words were tagged
-# with great care, and we use the tags in twelve broad classes. (`ADP` is a preposition or a word like *because*, `DET` is a word like *the*, and `PRT` is a
-# particle, such as the *to* of *to see*.)
+# with great care, and we use the tags in twelve broad classes. (`ADP` is a preposition or a word like *because*, `DET` is a word like *the*, `PRON` is a
+# pronoun, `PRT` is a particle, such as the *to* of *to see*, and `.` is any punctuation.)
 
 # %% tags=["experiment"]
 from lmlib import labelled
@@ -98,9 +98,9 @@ tag_the_pairs(one_way=one_way)
 #
 # In a row of $n$ words, place $t$ takes what was at $n - 1 - t$ if $t < n$, and otherwise keeps what it has.
 #
-# A loop over the rows will do. To manage without one, make a [batch, time] tensor of the places to take from:
-# `torch.where(condition, a, b)` chooses entry by entry, and `x[rows, places]`, with `rows` a column of row numbers,
-# [batch, 1], picks those places from each row.
+# A loop over the rows will do, with `row.flip(0)`, since tensors do not allow `[::-1]`. To manage without one, make a [batch, time] tensor of the places to take from:
+# `torch.where(condition, a, b)` chooses entry by entry, and `x[rows, places]`, with `rows` the column of row numbers
+# `torch.arange(batch)[:, None]`, picks those places from each row.
 #
 # ### Exercise: `reverse_padded` (3 points, about 15 minutes)
 
@@ -191,8 +191,8 @@ autograder.grade("bidirectional_states", points=4)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Here it is as a module, with two LSTMs for readers. torch can do the same with `nn.LSTM(bidirectional=True)`, but beware: given a padded batch, that
-# starts its backward pass at the far end of the padding, unless you first wrap the batch with `pack_padded_sequence`. Let us see how far a sentence's
+# Here it is as a module, with two LSTMs for readers. torch can do the same with `nn.LSTM(bidirectional=True)`, but beware: given a padded batch, its
+# backward reader starts at the far end of the padding, unless you tell it each row's length with `pack_padded_sequence`. Let us see how far a sentence's
 # states move when we add padding after it.
 
 # %% tags=["experiment"]
@@ -202,7 +202,7 @@ class TwoWay(nn.Module):
         self.left, self.right = (nn.LSTM(size, units, batch_first=True) for _ in range(2))
 
     def forward(self, vectors, lengths):
-        return bidirectional_states(vectors, lengths, lambda x: self.left(x)[0], lambda x: self.right(x)[0], reverse_padded)
+        return bidirectional_states(vectors, lengths.to(vectors.device), lambda x: self.left(x)[0], lambda x: self.right(x)[0], reverse_padded)
 
 
 from lmlib.neural.labelling import BiLSTM
@@ -224,7 +224,8 @@ for name, read in {"Ours": lambda x: ours(x, five), "torch's, unpacked": lambda 
 #
 # Its loss is the masked cross-entropy of notebook 9, with tags for targets. Nothing is shifted, and there are no markers:
 # the tag at place $t$ belongs to the word at place $t$. As in notebook 7, short rows of ids are filled out with `PAD`,
-# which is −100 and no row of the embedding. Id 0 is a real word, `UNK`.
+# which is −100 and no row of the embedding, so put any real id in its place before the look-up. Take the lengths from `PAD`, and not
+# from 0, which is a real word, `UNK`.
 #
 # **By hand.** The ids `[[3, 0, 5], [4, PAD, PAD]]` have lengths 3 and 1. Let a word's vector be its id, let `read` give
 # each word the total of its row's words, and let `output` turn $h$ into the two scores $(h, -h)$. Then every word of the
@@ -328,8 +329,9 @@ def test_accuracy(tagger):
     if not your_marking:
         return tagging.score(tagger, speech.test)
     numbered = [torch.tensor([tagging.classes.index(tag) for tag in tags]) for tags in test_tags]
+    padded = nn.utils.rnn.pad_sequence(numbered, batch_first=True, padding_value=PAD)  # fills short rows out with PAD
     with torch.no_grad():
-        return masked_accuracy(tagger(tagging.ids(test_words)), nn.utils.rnn.pad_sequence(numbered, batch_first=True, padding_value=PAD))
+        return float(masked_accuracy(tagger(tagging.ids(test_words)), padded))
 
 
 taggers = {"one way": one_way, "two ways": two_way}
@@ -367,7 +369,8 @@ lmlib.plots.bars(
 # a later word **i**nside it `I-`, and a word **o**utside any phrase `O`. Names of people and places are marked the same way.
 #
 # What we want is whole phrases, or **spans**, so those are what we count. A predicted span is right only if its start,
-# its end and its kind are all right.
+# its end and its kind are all right. **Precision** is the share of predicted spans that are right, and **recall** the share of true
+# spans that were found. $F_1$ is high only if both are. Counting spans:
 #
 # $$\text{precision} = \frac{\text{right}}{\text{predicted}}, \qquad \text{recall} = \frac{\text{right}}{\text{true}}, \qquad
 # F_1 = \frac{2 \cdot \text{precision} \cdot \text{recall}}{\text{precision} + \text{recall}} = \frac{2 \cdot \text{right}}{\text{predicted} + \text{true}}.$$
@@ -457,6 +460,8 @@ lmlib.table(rows)
 # state at the last word and the backward state at the first.
 #
 # $$s = [\,\overrightarrow{h}_n \,;\, \overleftarrow{h}_1\,].$$
+#
+# The formulas count words from 1, so in code these are places `n - 1` and `0`.
 #
 # **By hand.** The states above were (1, 7), (3, 6), (7, 4) and then padding. The sentence vector is (7, 7): each half is the
 # total of all three words. The last word's own state, (7, 4), would be a poor choice, since its backward half has read one word.
@@ -557,7 +562,7 @@ lmlib.table(rows)
 # **encoder–decoder**. If $c$ describes a photograph, it writes captions. Ours will be one learned vector for each of Brown's genres.
 #
 # **By hand.** In a toy model, a word's vector is its id, `BOS` is 9, `EOS` is 1, and $c = 2$. The step always puts its highest
-# score on the last word minus $c$. It writes 7, 5, 3 and then 1, which ends the sentence, so the result is `[7, 5, 3]`. With
+# score on the previous word's id minus $c$. It writes 7, 5, 3 and then 1, which ends the sentence, so the result is `[7, 5, 3]`. With
 # $c = 4$ it is `[5]`.
 #
 # ### Exercise: `generate_conditioned` (3 points, about 15 minutes)
@@ -570,7 +575,7 @@ def generate_conditioned(
     """The ids of one sentence, without `bos` or `eos`.
 
     There is no batch axis. `condition` is a vector, and `embed(id)` is a word's vector. Each step's
-    input is the last word's vector followed by the condition; the first "last word" is `bos`.
+    input is the previous word's vector followed by the condition; before the first word comes `bos`.
     `scores, state = step(x, state)` reads it, and the first state is None. `choose(scores)` gives the
     next id, which is never `bos`: call it once for each step. Stop when it gives `eos`, or when you
     have `max_words` words, which is 1 or more.
@@ -629,7 +634,8 @@ def write(genre):
 
 
 torch.manual_seed(0)
-lmlib.table({"genre": genre, "sentence": write(genre)} for genre in ("government", "learned", "news", "romance") for _ in range(3))
+genres = ["government", "learned", "news", "romance"] if "news" in writer.genres else writer.genres[:4]  # the tiny profile has its own
+lmlib.table({"genre": genre, "sentence": write(genre)} for genre in genres for _ in range(3))
 
 # %% [markdown]
 # Sixteen numbers are enough to set the vocabulary and the tone: policy and programmes for the government, *he*,
@@ -655,8 +661,8 @@ brief = neural.Recipe(epochs=0.25, learning_rate=0.02)
 cheat = neural.train_language_model("biRNN as a language model", lambda: neural.Network(Peeking(), neural.AdaptiveSoftmax(128, data.counts)), data, brief, curve=False)
 
 # %% [markdown]
-# The best perplexity on our scoreboard took minutes, and is near 100. This one is about 3, after a few seconds,
-# and on validation text too. Let us ask for each word of a sentence twice: once as in training, and once with
+# The best perplexity on our scoreboard took minutes, and is near 100. This model reaches about 3 in a few seconds, on
+# validation text that it never trained on. Let us ask for each word of a sentence twice: once as in training, and once with
 # the later words cut off.
 
 # %% tags=["experiment"]
@@ -702,7 +708,7 @@ lmlib.plots.bars(
 # %% [markdown]
 # ### Question: mending the cheat (2 points, about 10 minutes)
 #
-# A friend proposes to predict word $t$ from the forward state at $t - 1$ and the backward state at $t + 1$, in a biRNN of one layer. Does word $t$ leak into its own prediction? Could
+# A friend proposes to predict word $t$ from the forward state that has read up to word $t - 1$, and the backward state that has read back to word $t + 1$, in a biRNN of one layer. Does word $t$ leak into its own prediction? Could
 # you compare the perplexity with those on the scoreboard, or generate text from left to right?
 
 # %% [markdown] question="mending-the-cheat" points=2

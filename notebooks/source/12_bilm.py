@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 12. Bidirectional language models
 #
-# A network that reads both ways describes a word in its context. But it has to learn from labels, and labels are
+# A network that reads both ways describes a word in its context. But it has to learn from labels, such as each word's part of speech, and labels are
 # scarce, because somebody has to write each one. A language model needs none: the text is its own answer sheet. In this
 # notebook you get the best of both. You train a model on plain text, in both directions, and then throw its
 # predictions away and keep its states.
@@ -55,7 +55,7 @@ lmlib.prepare("brown", "reuters", "conll2000", "senseval", "sentence_polarity", 
 # ## One vector for each word
 #
 # The embeddings of notebook 8 were a by-product of predicting the next word. **word2vec** (Mikolov and others, 2013) keeps the
-# by-product and drops the language model. Its **skip-gram** model, no relation of notebook 5's, plays a cheaper game. Take a
+# by-product and drops the language model. Its **skip-gram** model, unrelated to the skipping n-grams of notebook 5, plays a cheaper game. Take a
 # **centre** word from the text, and a **context** word from within a few places of it, on either side. Then draw $K$ **noise**
 # words at random. Can the model tell the real neighbour from the noise?
 #
@@ -83,7 +83,8 @@ def negative_sampling_loss(centre: Tensor, context: Tensor, noise: Tensor) -> Te
     is [N, K, size]: row i has the K noise vectors of centre i.
 
     Dot products may be in the thousands. Gradients must be able to pass through to all three
-    arguments, and the tensors may be on any device.
+    arguments, and the tensors may be on any device: give any new one `device=centre.device`. Training
+    calls this on thousands of centres at a time, so a Python loop over them would make it very slow.
     """
     ### BEGIN SOLUTION
     real = (context * centre).sum(dim=-1)
@@ -160,7 +161,7 @@ lmlib.table({"sense": sense, "for example": texts[0].replace("[", "").replace("]
 # $$P(w_1, \dots, w_n) = \prod_t P(w_t \mid w_1, \dots, w_{t-1}) = \prod_t P(w_t \mid w_{t+1}, \dots, w_n).$$
 #
 # The pair is a **bidirectional language model**, or **biLM**. Each direction needs a marker to start from and a marker to predict
-# at the end. One marker, on both sides of the sentence, serves for all four, and we use `EOS` because it is a word that can be
+# at the end. One marker, on both sides of the sentence, serves as the start and the stop for both directions, and we use `EOS` because it is a word that can be
 # predicted. Both models then read the same row. At each place the forward model predicts the token to the right, and the backward
 # model the token to the left.
 #
@@ -207,7 +208,10 @@ autograder.grade("two_way_targets", points=3)
 # %% [markdown]
 # ## Two stacks that never meet
 #
-# Now make it deep. In a tagger we would stack biRNNs, so that the second layer reads both halves of the first. That is what
+# Now make it deep. Our layers are **LSTMs**: Elman networks with a better memory, which you can treat as boxes that give a state at every place.
+#
+# To label words, one would use a **biRNN**, which runs a network from each end and joins their two states at every place. And one would stack
+# biRNNs, so that the second layer reads both directions of the first. That is what
 # `nn.LSTM(bidirectional=True, num_layers=2)` does, and here it would be a disaster. The forward state at place $t$ must predict
 # word $t + 1$. In the second layer it would read the first layer's *backward* state at $t$, which has just come from word $t + 1$. The
 # answer leaks in, and the model learns to copy it. With one layer there is no leak, so a test on one layer finds nothing.
@@ -221,8 +225,8 @@ autograder.grade("two_way_targets", points=3)
 # \overrightarrow{h}^{(j)} &= \overrightarrow{h}^{(j-1)} + \text{forwards}_j\big(\text{drop}(\overrightarrow{h}^{(j-1)})\big) \qquad j = 2, \dots, L
 # \end{aligned}$$
 #
-# The backward stack is the same, with its own layers, reading from the right. As in notebook 11, reverse each row's tokens
-# and leave its padding at the end; read; and reverse the states again, so that each is back beside its own token.
+# Here $\overrightarrow{h}^{(j)}$ is the forward states at layer $j$ of $L$. The backward stack is the same, with its own layers, reading from the right. As in notebook 11, reverse each row's tokens
+# and leave its padding at the end; read; and reverse the states again, so that each is back beside its own token. (You may do that around each layer, or around the whole stack.)
 #
 # **By hand.** Let a token's vector be its id, and let every layer keep a running total. The row is 1, 2, 4, 1, where 1 is the marker.
 #
@@ -313,7 +317,7 @@ lmlib.plots.heatmap(
         for name, read in readers.items()
         for direction, before, after in zip(("forward", "backward"), read(row), read(changed), strict=True)
     },
-    title="In a stacked biRNN, a token reaches the states that must predict it", xlabel="place (1: its top state moved)", ylabel="model and direction",
+    title="In a stacked biRNN, a token reaches the states that must predict it", xlabel="place (dark, with a 1: the top state there changed)", ylabel="model and direction",
 )
 
 # %% [markdown]
@@ -366,7 +370,8 @@ autograder.grade("two_way_loss", points=3)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Here are your three pieces together, with the tied adaptive softmax and the norms of notebook 10. Each stack has two layers of 128 units, and we train for two epochs.
+# Here are your three pieces together, with two parts from notebook 10 that you do not need in detail: a fast softmax that uses the word vectors as its weights, and
+# `nn.LayerNorm`, which rescales a vector to a mean of 0 and a variance of 1. Each stack has two layers of 128 units, and we train for two epochs.
 #
 # There is one new trick. About one word in twelve of new text is outside the vocabulary, and it would be a pity to give *glimmering* and *Pennington's* the same vector. So such a word
 # is still *predicted* as `UNK`, but is *read* by its last two letters: the embedding has extra rows for endings, and the library gives the word one of those ids.
@@ -418,7 +423,7 @@ sentence = ["she", "moved", "to", "los", "angeles", "in", "spite", "of", "the", 
 bits = bilm.both_ways(Tokens.encode([[sentence]], data.vocabulary)) / -math.log(2)
 lmlib.plots.bars(
     {name: dict(zip([*sentence, "(stop)"], row.round(1), strict=True)) for name, row in zip(("forward", "backward"), bits, strict=True)},
-    title="Each direction pays for a phrase at the end where it meets it", xlabel="surprisal, bits", ylabel="word",
+    title="Each direction pays most for the word of a phrase that it meets first", xlabel="surprisal, bits", ylabel="word",
 )
 print("Totals: forward {:.0f} bits, backward {:.0f} bits.".format(*bits.sum(axis=1)))
 
@@ -428,7 +433,7 @@ print("Totals: forward {:.0f} bits, backward {:.0f} bits.".format(*bits.sum(axis
 # is a surprise and *angeles* is then nearly free; backwards it is the other way about. Each direction has had
 # to learn something that the other has not.
 #
-# (These perplexities do not belong on the scoreboard, because this model has another vocabulary, and reads the
+# (The backward model stops to the left of the first word. These perplexities do not belong on the scoreboard, because this model has another vocabulary, and reads the
 # endings of unknown words.)
 
 # %% [markdown]
@@ -439,10 +444,11 @@ print("Totals: forward {:.0f} bits, backward {:.0f} bits.".format(*bits.sum(axis
 #
 # $$h_t^{(0)} = [\,x_t \,;\, x_t\,], \qquad h_t^{(j)} = [\,\overrightarrow{h}_t^{(j)} \,;\, \overleftarrow{h}_t^{(j)}\,] \qquad j = 1, \dots, L.$$
 #
-# That makes $L + 1$ **layers**, all of one size; $x_t$ is doubled only to make it fit. Layer 0 is the same wherever the word occurs, as in
-# word2vec. The others are **contextual**. The markers have done their job, so we drop them, and word $t$ of the sentence is at place $t$ again.
+# The brackets mean one vector followed by the other, `torch.cat([a, b], dim=-1)`. Counting the word vectors, that makes $L + 1$ **layers**, all of one
+# size; $x_t$ is doubled only to make it fit. Layer 0 is the same wherever the word occurs, as in
+# word2vec. The others are **contextual**. The markers have done their job, so we drop them, and the first word is at place 0 again.
 #
-# **By hand.** In the row 1, 2, 4, 1 above, the word 2 gets the layers (2, 2), (3, 7) and (7, 20). The word 4 gets (4, 4), (7, 5) and (18, 11).
+# **By hand.** In the row 1, 2, 4, 1 above, the word with id 2 gets the layers (2, 2), (3, 7) and (7, 20). Id 4 gets (4, 4), (7, 5) and (18, 11).
 #
 # `torch.stack(tensors, dim=2)` lines up tensors of one shape along a new axis 2.
 #
@@ -517,55 +523,63 @@ autograder.grade("nearest_in_context", points=3)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# The library's `Embedder` does what your `token_layers` does, for a whole biLM and a list of sentences. We take every sentence of Brown that has *play* in it, and search
-# all their words, at layer 1, with one query for each sense.
+# The library's `Embedder` does what your `token_layers` does, for a whole biLM and a list of sentences. Let us make sure that the two agree.
 
 # %% tags=["experiment"]
-embedder = neural.Embedder(bilm)
-searched = [words for words in brown.all.raw.sentences if "play" in words][:500] or brown.valid.raw.sentences[:100]
-layers, lengths = embedder.layers(searched)
-print(f"{len(searched)} sentences: layers is {list(layers.shape)}.")
+embedder, some = neural.Embedder(bilm), brown.valid.raw.sentences[:20]
+layers, lengths = embedder.layers(some)
+print(f"For {len(some)} sentences, the layers are {list(layers.shape)}.")
 
 if lmlib.solved("two_way_targets", "BiLM", "token_layers"):
     model = TwoWayModel(embedder.size // 2).eval().requires_grad_(False)
     model.load_state_dict(bilm.network.state_dict())
-    ids = torch.as_tensor(two_way_targets(transfer.input_ids(searched, data), data.vocabulary.id(EOS))[0])
+    ids = torch.as_tensor(two_way_targets(transfer.input_ids(some, data), data.vocabulary.id(EOS))[0])
     x = model.embed(ids.clamp(min=0))
     yours = token_layers(x, *model.stacks(x, lengths + 2), lengths + 2)
-    print(f"Your layers and the library's differ by at most {(yours - layers).abs().max():.0e}.")
+    print(f"Yours and the library's differ by at most {(torch.as_tensor(yours) - layers).abs().max():.6f}.")
+
+# %% [markdown]
+# Now take the sentences of Brown that have *play* in them, and search all their words with one query for each sense. We use the top layer; notebook 13 compares them all.
 
 # %% tags=["experiment"]
-def layers_of_play(text):
-    """[layers, size], for the word "play" in one of our example sentences."""
-    words = text.replace("[", "").replace("]", "").split()
-    return embedder.layers([words]).vectors[0, words.index("play")]
-
-
-def in_context(words, place):
-    return " ".join([*words[max(0, place - 6) : place], words[place].upper(), *words[place + 1 : place + 7]])
-
-
 search = nearest_in_context if lmlib.solved("nearest_in_context") else transfer.closest_tokens
-lmlib.table(
-    {"sense of the query": sense, "neighbour": in_context(searched[row], place)}
-    for sense, texts in uses.items()
-    for row, place in search(layers_of_play(texts[0])[1], layers[:, :, 1], lengths, 3)
-)
+
+
+def top_vector(word, text):
+    words = text.replace("[", "").replace("]", "").split()
+    return embedder.layers([words]).vectors[0, words.index(word), -1]
+
+
+def neighbours(word, *texts):
+    searched = [words for words in brown.all.raw.sentences if word in words][:500]
+    if not searched:
+        return print(f"No sentence of this text has the word “{word}”.")
+    layers, lengths = embedder.layers(searched)
+    rows = []
+    for text in texts:
+        for row, place in search(top_vector(word, text), layers[:, :, -1], lengths, min(3, len(searched))):
+            words = searched[row]
+            shown = [*words[max(0, place - 6) : place], words[place].upper(), *words[place + 1 : place + 7]]
+            rows.append({"query": text, "neighbour": " ".join(shown)})
+    return lmlib.table(rows)
+
+
+neighbours("play", *(texts[0] for texts in uses.values()))
 
 # %% [markdown]
 # Every neighbour is the word *play*, which layer 0 alone would have found. But most are also *play* in the
 # query's own sense, which no single vector could have done. The mistakes are telling: a noun is mixed up with
 # the other noun, and a verb with the other verb.
 #
-# Here are all sixteen of our example sentences on a map. It shows the two directions in which their vectors differ most, as in notebook 8.
+# Here are all sixteen of our example sentences on a map. It shows the two axes along which their vectors differ most, as in notebook 8.
 
 # %% tags=["experiment"]
-points = torch.stack([layers_of_play(text)[1] for texts in uses.values() for text in texts])
+points = torch.stack([top_vector("play", text) for texts in uses.values() for text in texts])
 points = nn.functional.normalize(points) - nn.functional.normalize(points).mean(dim=0)
 flat = iter((points @ torch.linalg.svd(points).Vh[:2].T).tolist())
 lmlib.plots.scatter(
     {sense: {text.partition("[")[2].partition("]")[0]: next(flat) for text in texts} for sense, texts in uses.items()},
-    title="In context, one word's vector becomes many", xlabel="first direction", ylabel="second direction",
+    title="In context, one word's vector becomes many", xlabel="first axis", ylabel="second axis",
 )
 
 # %% [markdown]
@@ -574,8 +588,9 @@ lmlib.plots.scatter(
 #
 # ### Question: a word of your own (3 points, about 20 minutes)
 #
-# Choose another word with two senses, such as *light*, *right*, *state* or *left*. Write a sentence for each sense, and adapt the cells above to list each one's nearest uses in Brown. Report what you find. Then
-# try to fool the model, with a sentence in which the words on either side suggest the wrong sense. What does the result tell you about what the vectors describe?
+# Choose another word with two senses, such as *light*, *right*, *state* or *left*. Write a sentence for each sense, in lower case and with spaces round the punctuation, and call
+# `neighbours("left", "she left the room .", …)`. (This needs the real text, not the tiny profile.) Report what you find. Then
+# try to fool the model, with a sentence in which the nearest words suggest one sense and the whole sentence another. What does the result tell you about what the vectors describe?
 
 # %% [markdown] question="own-word" points=3
 # ### BEGIN SOLUTION
@@ -592,12 +607,12 @@ lmlib.plots.scatter(
 # %% [markdown]
 # ### Question: what may be shared? (2 points, about 10 minutes)
 #
-# Our two directions share their word vectors and their softmax, and we join their states in `token_layers`. Yet we may not join them between the layers, nor before the softmax. Explain why the first three are safe and
-# the last two are not. How would you notice a leak from the training curve alone?
+# Our two directions (a) share their word vectors and their softmax, and (b) have their states joined in `token_layers`. Yet we may not (c) join their states between the
+# layers, or before the softmax. Why are (a) and (b) safe, when (c) is not? What would the training and validation losses do if there were a leak?
 
 # %% [markdown] question="what-is-shared" points=2
 # ### BEGIN SOLUTION
-# Sharing weights passes on nothing about the sentence being read: each direction still computes its prediction from its own side only. Joining
+# (a) Sharing weights passes on nothing about the sentence being read: each direction still computes its prediction from its own side only. Joining
 # states does pass it on, because the backward state at t has read word t + 1, the forward target. That matters only if the
 # joined vector goes on to predict a word, as it would between the layers or before the softmax. token_layers predicts nothing. With a leak, the training and validation losses
 # would both fall towards 0 within a fraction of an epoch, far below any honest model's.
@@ -608,10 +623,10 @@ lmlib.plots.scatter(
 # %% [markdown]
 # ## Words that it has never seen
 #
-# Our biLM knows an unfamiliar word only by its last two letters, so *glimmering* and *oolong* start from the same vector. And it learns each familiar word by itself: *walked* tells it nothing
+# Our biLM knows an unfamiliar word only by its last two letters, so *glimmering* and *oolong*, which both end in *-ng*, start from the same vector. And it learns each familiar word by itself: *walked* tells it nothing
 # about *walking*.
 #
-# The published biLM has no table of word vectors at all. It builds each word's vector from its characters, with a **convolutional network**, or CNN. Each character has a small vector. A **filter**
+# The biLM of ELMo (Peters and others, 2018) has no table of word vectors at all. It builds each word's vector from its characters, with a **convolutional network**, or CNN. Each character has a small vector. A **filter**
 # is a set of weights that slides along the word, scores each run of a few characters, and keeps its best score. One filter may come to look for *-ing* at the end of a word, and another for digits. A small feed-forward
 # network turns the filters' scores into $x_t$. Nothing else changes, and the softmax still predicts whole words.
 #

@@ -73,7 +73,7 @@ print("Two sentences of 3 and 2 words give", list(readers["trained biLM"]([["fer
 # **By hand.** Two tokens have vectors of one number, 1 and 3, and the tags 0 and 1. Take $\lambda = 2$. Then $\bar{x} = 2$, and $C$ is the column $(-1, 1)$, so
 # $C^\top C = 2$ and $C^\top Y = (-1, 1)$. That gives $W = (-1/4,\ 1/4)$ and $b = (1/2, 1/2) - 2W = (1, 0)$. The two tags score the same at $x = 2$, halfway between the examples.
 #
-# In torch, `nn.functional.one_hot(tags, classes)` makes $Y$, in whole numbers. `torch.eye(size)` is $I$, and `torch.linalg.solve(A, B)` is $A^{-1} B$.
+# In torch, `nn.functional.one_hot(tags, classes)` makes $Y$, in whole numbers, so add `.float()`. `torch.eye(size, device=X.device)` is $I$, and `torch.linalg.solve(A, B)` is $A^{-1} B$.
 #
 # ### Exercise: `linear_probe` (4 points, about 20 minutes)
 
@@ -107,7 +107,8 @@ autograder.grade("linear_probe", points=4)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# We fit a probe to each layer on 500 tagged sentences, and test it on 500 others.
+# We fit a probe to each layer on 500 tagged sentences, and test it on 500 others. First `layer_norm` gives each vector a mean of 0
+# and a variance of 1, so that one penalty, $\lambda = 100$, suits every layer.
 
 # %% tags=["experiment"]
 speech = labelled.parts_of_speech()
@@ -216,11 +217,9 @@ lmlib.table(
 
 # %% [markdown]
 # Layer 0 is little better than guessing. It sees only the form of the word, such as *serves* or *served*. The
-# untrained biLM does a good deal better, which may surprise you: its states are a random hash of the nearest
-# words, and *interest rates* gives its sense away. With thousands of examples that trick would do about as well
-# as training.
+# untrained biLM does a good deal better, which may surprise you: its states are a random but repeatable function of the neighbouring words, and *interest rates* gives its sense away.
 #
-# With only five, training wins on all four words. The top layer is the best or nearly so, as it was in the ELMo
+# Training wins on all four words. The top layer is the best or nearly so, as it was in the ELMo
 # paper, though parts of speech were clearest lower down. Still, these accuracies are low. The six senses of
 # *line* are all nouns, and our biLM knows grammar better than meaning.
 
@@ -231,6 +230,7 @@ lmlib.table(
 #
 # $$\text{ELMo}_t = \gamma \sum_{j=0}^{L} s_j\ \text{norm}\big(h_t^{(j)}\big), \qquad s = \text{softmax}(a).$$
 #
+# As in notebook 12, $h_t^{(j)}$ is token $t$'s vector in layer $j$, and there are $L$ layers above layer 0; we have $L = 2$.
 # The task learns only $L + 2$ numbers here: a score $a_j$ for each layer, and one scale $\gamma$. The softmax makes the weights $s_j$ positive with a sum of 1, so
 # they say *which* layers to use, and $\gamma$ says *how much*. With $a = 0$, the usual start, the mix is a plain mean.
 #
@@ -340,7 +340,7 @@ autograder.grade("TaskModel", points=4)
 # | + word2vec, frozen | any pretrained word vectors would have done |
 # | + untrained biLM | the gain is only from a larger input, or from having more LSTMs |
 # | + biLM layer 0 | the gain is from the biLM's word vectors, and context adds nothing |
-# | + ELMo: the mix of all three layers | |
+# | + ELMo: the mix of all three layers | (the method under test) |
 #
 # The next cell trains twelve small models, in two or three minutes.
 
@@ -404,8 +404,7 @@ lmlib.table([
 
 # %% [markdown]
 # Here there is no clear gain. The test has only 1,066 sentences, so differences of a point or two are within
-# luck, and none of the networks clearly beats naive Bayes. Our biLM has read news and old books, and hardly a
-# review. Worse, *good* and *bad* appear in the same places, so a language model has little reason to keep them
+# luck, and none of the networks clearly beats naive Bayes. Our biLM has read Brown and business news, and hardly a film review. Worse, *good* and *bad* appear in the same places, so a language model has little reason to keep them
 # apart. Pretraining helps with what its text and its task have taught it.
 #
 # ### Which layers did the tasks choose?
@@ -422,7 +421,8 @@ lmlib.plots.heatmap(
 #
 # ### Beside the published results
 #
-# The original biLM had 4,096 units in each layer, read characters, and was trained on the billion-word benchmark. Its authors added it to strong models for six tasks. The tasks and measures differ from ours, so
+# The original biLM had 4,096 units in each layer, read characters, and was trained on the billion-word benchmark. Its authors added it to strong models for six tasks. (Entailment asks whether one sentence follows from another, semantic roles
+# who did what to whom, and coreference which phrases name the same thing.) The tasks and measures differ from ours, so
 # compare only the last column: the share of the remaining error, the distance to 100, that ELMo removed.
 
 # %% tags=["experiment"]
@@ -446,7 +446,7 @@ lmlib.table(
 # ### Question: where does the gain come from? (3 points, about 15 minutes)
 #
 # A colleague reads your chart and writes, “contextual word vectors improve tagging by N points”, where N is the gap between the first row and the last. Report your own N for both tagging tasks. How much of it is due
-# to context, and which rows tell you so? Rewrite the sentence so that your results support it.
+# to context, and which rows tell you so? Rewrite the sentence so that your results support it. (Use the real text: on the tiny profile these models barely train.)
 
 # %% [markdown] question="where-from" points=3
 # ### BEGIN SOLUTION
@@ -477,8 +477,8 @@ lmlib.table(
 # %% [markdown]
 # ## Optional: where the idea led
 #
-# Within a year of ELMo came **BERT** (Devlin and others, 2019). It replaced the LSTMs with a Transformer, in which every token looks directly at every other. And it got round the leak in another way: hide some words, and predict those from both sides at once.
-# Every layer can then use both directions. It cuts rare words into pieces, so nothing is unknown.
+# Within a year of ELMo came **BERT** (Devlin and others, 2019). It replaced the LSTMs with a Transformer, in which every token looks directly at every other. And it found another way to keep a word from seeing itself: hide some words, and predict those from both sides at once.
+# Every layer can then use both directions. BERT also cuts rare words into pieces, so nothing is unknown.
 #
 # We run the same two probes on DistilBERT, a smaller copy with six layers and 66 million weights, which learned from some three billion words. It is a download of 270 MB and needs the `transformers` package. Without
 # either, the cell says so and does nothing. It takes about two minutes.
@@ -494,7 +494,7 @@ if encoder:
 # %% [markdown]
 # If the cell ran, you have seen the same shape at a larger scale. Parts of speech are clearest in the middle
 # layers, and senses at the top. On parts of speech our few minutes of training are not far behind. On senses
-# they are: over 85% against about 50%. Grammar can be learned from a million words, and meaning takes a great
+# they are: over 85% against about 50%. Grammar can be learned from two million words, and meaning takes a great
 # many more.
 #
 # ## Summary

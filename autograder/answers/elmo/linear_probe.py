@@ -36,6 +36,7 @@ MUTANTS = [
         return both[:-1], both[-1]
         """,
     ),
+    edit("whole-numbers", "classes).float()", "classes)"),
     edit("unseen-tags", "one_hot(tags, classes)", "one_hot(tags)"),
     edit("transposed", "return W,", "return W.T,"),
     edit("wrong-device", ", device=X.device", ""),

@@ -3,16 +3,10 @@
 import torch
 from torch import nn
 
-from lmlib.checks.spec import Case
 from lmlib.checks.tensors import follows_device
 from lmlib.neural import PAD
 
 TOOLS = {"torch": torch, "nn": nn, "PAD": PAD, "follows_device": follows_device}
-
-
-def device_case(arguments: str) -> Case:
-    why = "with the inputs on a GPU, every tensor must be there too"
-    return Case(f"follows_device({arguments})", True, why, law="wrong-device")
 
 
 def device_advice(argument: str) -> str:

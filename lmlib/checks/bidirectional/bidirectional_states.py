@@ -1,4 +1,5 @@
-from lmlib.checks.bidirectional._tools import TOOLS, device_advice, device_case
+from lmlib.checks.bidirectional._tools import TOOLS, device_advice
+from lmlib.checks.linear._shared import device_case
 from lmlib.checks.spec import Case, Hints, PublicCheck
 from lmlib.neural.padding import reversed_rows
 

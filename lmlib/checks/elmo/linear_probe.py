@@ -59,6 +59,8 @@ CHECK = PublicCheck(
         "cannot show what any one of them knows. Take layer number `layer`, and no other.",
         "wrong-layer": "You read the wrong part of `layers`. Its first axis is the tokens and its "
         "second is the layers, numbered from 0. Take every token's layer number `layer`.",
+        "whole-numbers": "Every call fails, as it does if Y holds whole numbers: torch will not "
+        "multiply those by floats. Add .float() to what one_hot gives you.",
         "not-centred": "The vectors are not centred as they should be. Make C by subtracting the "
         "mean row, which is a mean over the tokens (dim=0), and use C in both products.",
         "wrong-penalty": "The penalty is missing, or is the wrong size. Add λ itself to the "

@@ -127,10 +127,12 @@ def test_unknown_words_are_told_apart_by_their_endings_or_their_whole_spelling(m
     ("text", "message"),
     [
         ("a b", "list of sentences"),
+        (torch.ones(2, 3), "not ids"),
+        ([None], "not ids"),
         ([["a"] * 100_001], "100,001 words"),
         ([["a"] * 1000] + [["a"]] * 500, "use `stream`"),
     ],
-    ids=["a bare string", "too long", "too much padding"],
+    ids=["a bare string", "ids", "a missing value", "too long", "too much padding"],
 )
 def test_what_it_cannot_take_is_explained(embedder, text, message):
     with pytest.raises(UserError, match=message):

@@ -100,7 +100,7 @@ class Embedder(nn.Module):
         words = list(sentence) if isinstance(sentence, Iterable) else [sentence]
         if not all(isinstance(word, str) for word in words):
             raise UserError(
-                "An Embedder reads words, not ids. Give each sentence as a string or a list of them."
+                "An Embedder reads words, not ids. A sentence is a string or a list of strings."
             )
         return [word.lower() for word in words] if self.unit == "words" else words
 

@@ -41,10 +41,11 @@ lmlib.prepare("brown", "brown_tagged", "conll2000", "sentence_polarity", neural=
 # %% [markdown]
 # ## A label for every word
 #
-# A language model reads a sentence and, at each place, picks one of $V$ labels: the next word. Change the labels and the same network does
-# other jobs, which are all called **tagging**. The classic one is to give each word its **part of speech**. Brown's words were tagged
-# with great care, and we use the tags in twelve broad classes. (`ADP` is a preposition or a word like *because*, `DET` is a word like *the*, `PRON` is a
-# pronoun, `PRT` is a particle, such as the *to* of *to see*, and `.` is any punctuation.)
+# A language model reads a sentence and, at each place, picks one of $V$ labels: the next word. Change the labels
+# and the same network does other jobs, which are all called **tagging**. The classic one is to give each word its
+# **part of speech**. Brown's words were tagged with great care, and we use the tags in twelve broad classes. (`ADP`
+# is a preposition or a word like *because*, `DET` is a word like *the*, `PRON` is a pronoun, `PRT` is a particle,
+# such as the *to* of *to see*, and `.` is any punctuation.)
 
 # %% tags=["experiment"]
 from lmlib import labelled
@@ -52,10 +53,14 @@ from lmlib.neural.labelling import Labeller, LabellingTask
 
 speech = labelled.parts_of_speech().few(10_000)
 words, tags = next(example for example in speech.train if len(example.words) == 10)
-lmlib.table([{"word": word, "tag": tag} for word, tag in zip(words, tags, strict=True)], f"One of {len(speech.train):,} training sentences")
+lmlib.table(
+    [{"word": word, "tag": tag} for word, tag in zip(words, tags, strict=True)],
+    f"One of {len(speech.train):,} training sentences",
+)
 
 # %% [markdown]
-# We train the library's LSTM to predict these tags, reading from left to right as a language model does. Then we try it on two pairs of sentences.
+# We train the library's LSTM to predict these tags, reading from left to right as a language model does. Then we
+# try it on two pairs of sentences.
 
 # %% tags=["experiment"]
 tagging = LabellingTask(speech)
@@ -64,11 +69,21 @@ one_way, _ = neural.train("one-way tagger", lambda: Labeller(tagging, both_ways=
 
 
 def tag_the_pairs(**taggers):
-    pairs = {"I saw her face .": "DET", "I saw her in town .": "PRON", "She went to town .": "ADP", "She went to see him .": "PRT"}
+    pairs = {
+        "I saw her face .": "DET",
+        "I saw her in town .": "PRON",
+        "She went to town .": "ADP",
+        "She went to see him .": "PRT",
+    }
     return lmlib.table(
         {
-            "sentence": text, "word": text.split()[2], "right tag": right,
-            **{name.replace("_", " "): tagging.predict(tagger, [text.split()])[0][2] for name, tagger in taggers.items()},
+            "sentence": text,
+            "word": text.split()[2],
+            "right tag": right,
+            **{
+                name.replace("_", " "): tagging.predict(tagger, [text.split()])[0][2]
+                for name, tagger in taggers.items()
+            },
         }
         for text, right in pairs.items()
     )
@@ -77,8 +92,8 @@ def tag_the_pairs(**taggers):
 tag_the_pairs(one_way=one_way)
 
 # %% [markdown]
-# It gives both sentences of a pair the same tag, and no amount of training could change that. Up to the third word they are the same
-# sentence. The clue comes afterwards.
+# It gives both sentences of a pair the same tag, and no amount of training could change that. Up to the third word
+# they are the same sentence. The clue comes afterwards.
 
 # %% [markdown]
 # ## Reading backwards
@@ -98,9 +113,10 @@ tag_the_pairs(one_way=one_way)
 #
 # In a row of $n$ words, place $t$ takes what was at $n - 1 - t$ if $t < n$, and otherwise keeps what it has.
 #
-# A loop over the rows will do, with `row.flip(0)`, since tensors do not allow `[::-1]`. To manage without one, make a [batch, time] tensor of the places to take from:
-# `torch.where(condition, a, b)` chooses entry by entry, and `x[rows, places]`, with `rows` the column of row numbers
-# `torch.arange(batch)[:, None]`, picks those places from each row.
+# A loop over the rows will do, with `row.flip(0)`, since tensors do not allow `[::-1]`. To manage without one, make
+# a [batch, time] tensor of the places to take from: `torch.where(condition, a, b)` chooses entry by entry, and
+# `x[rows, places]`, with `rows` the column of row numbers `torch.arange(batch)[:, None]`, picks those places from
+# each row.
 #
 # ### Exercise: `reverse_padded` (3 points, about 15 minutes)
 
@@ -136,15 +152,15 @@ autograder.grade("reverse_padded", points=3)
 # %% [markdown]
 # ## A bidirectional RNN
 #
-# A **bidirectional RNN** (Schuster and Paliwal, 1997), or biRNN, is two recurrent networks, each with its own weights. One reads
-# forwards and one backwards, and we join their states at each word:
+# A **bidirectional RNN** (Schuster and Paliwal, 1997), or biRNN, is two recurrent networks, each with its own
+# weights. One reads forwards and one backwards, and we join their states at each word:
 #
 # $$\overrightarrow{h}_t = \text{forwards}(x_1, \dots, x_t), \qquad
 # \overleftarrow{h}_t = \text{backwards}(x_n, \dots, x_t), \qquad
 # h_t = [\,\overrightarrow{h}_t \,;\, \overleftarrow{h}_t\,].$$
 #
-# The brackets mean concatenation, `torch.cat`. Now $h_t$ depends on the whole sentence, and still belongs to word $t$, which
-# both networks have just read. It is a representation of **a word in its context**.
+# The brackets mean concatenation, `torch.cat`. Now $h_t$ depends on the whole sentence, and still belongs to word
+# $t$, which both networks have just read. It is a representation of **a word in its context**.
 #
 # **By hand.** Let both networks keep a running total, and read the row 1, 2, 4 followed by padding.
 #
@@ -191,9 +207,10 @@ autograder.grade("bidirectional_states", points=4)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Here it is as a module, with two LSTMs for readers. torch can do the same with `nn.LSTM(bidirectional=True)`, but beware: given a padded batch, its
-# backward reader starts at the far end of the padding, unless you tell it each row's length with `pack_padded_sequence`. Let us see how far a sentence's
-# states move when we add padding after it.
+# Here it is as a module, with two LSTMs for readers. torch can do the same with `nn.LSTM(bidirectional=True)`, but
+# beware: given a padded batch, its backward reader starts at the far end of the padding, unless you tell it each
+# row's length with `pack_padded_sequence`. Let us see how far a sentence's states move when we add padding after
+# it.
 
 # %% tags=["experiment"]
 class TwoWay(nn.Module):
@@ -202,7 +219,9 @@ class TwoWay(nn.Module):
         self.left, self.right = (nn.LSTM(size, units, batch_first=True) for _ in range(2))
 
     def forward(self, vectors, lengths):
-        return bidirectional_states(vectors, lengths.to(vectors.device), lambda x: self.left(x)[0], lambda x: self.right(x)[0], reverse_padded)
+        return bidirectional_states(
+            vectors, lengths.to(vectors.device), lambda x: self.left(x)[0], lambda x: self.right(x)[0], reverse_padded
+        )
 
 
 from lmlib.neural.labelling import BiLSTM
@@ -217,19 +236,19 @@ for name, read in {"Ours": lambda x: ours(x, five), "torch's, unpacked": lambda 
 # %% [markdown]
 # ## A tagger
 #
-# A tagger has three stages, all of which you know: look up the words, read them, and put a linear layer on each state to
-# score the tags.
+# A tagger has three stages, all of which you know: look up the words, read them, and put a linear layer on each
+# state to score the tags.
 #
 # $$\text{scores} = \text{output}\Big(\text{drop}\big(\text{read}(\text{drop}(\text{embed}(\text{ids})),\ \text{lengths})\big)\Big).$$
 #
-# Its loss is the masked cross-entropy of notebook 9, with tags for targets. Nothing is shifted, and there are no markers:
-# the tag at place $t$ belongs to the word at place $t$. As in notebook 7, short rows of ids are filled out with `PAD`,
-# which is −100 and no row of the embedding, so put any real id in its place before the look-up. Take the lengths from `PAD`, and not
-# from 0, which is a real word, `UNK`.
+# Its loss is the masked cross-entropy of notebook 9, with tags for targets. Nothing is shifted, and there are no
+# markers: the tag at place $t$ belongs to the word at place $t$. As in notebook 7, short rows of ids are filled out
+# with `PAD`, which is −100 and no row of the embedding, so put any real id in its place before the look-up. Take
+# the lengths from `PAD`, and not from 0, which is a real word, `UNK`.
 #
-# **By hand.** The ids `[[3, 0, 5], [4, PAD, PAD]]` have lengths 3 and 1. Let a word's vector be its id, let `read` give
-# each word the total of its row's words, and let `output` turn $h$ into the two scores $(h, -h)$. Then every word of the
-# first row scores $(8, -8)$, and the one word of the second scores $(4, -4)$.
+# **By hand.** The ids `[[3, 0, 5], [4, PAD, PAD]]` have lengths 3 and 1. Let a word's vector be its id, let `read`
+# give each word the total of its row's words, and let `output` turn $h$ into the two scores $(h, -h)$. Then every
+# word of the first row scores $(8, -8)$, and the one word of the second scores $(4, -4)$.
 #
 # ### Exercise: `Tagger` (3 points, about 15 minutes)
 
@@ -275,8 +294,8 @@ autograder.grade("Tagger", points=3)
 # To mark it, count the words whose own tag gets the highest score. Padding must count neither for nor against, and
 # every word counts equally, so a long sentence matters more than a short one.
 #
-# **By hand.** One row has three words, of which two are right. Another has one word, which is right, and two padded places. The
-# accuracy is 3 of 4, or 75%. It is not 3 of 6, and it is not the mean of 67% and 100%.
+# **By hand.** One row has three words, of which two are right. Another has one word, which is right, and two padded
+# places. The accuracy is 3 of 4, or 75%. It is not 3 of 6, and it is not the mean of 67% and 100%.
 #
 # ### Exercise: `masked_accuracy` (2 points, about 10 minutes)
 
@@ -305,8 +324,8 @@ autograder.grade("masked_accuracy", points=2)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Now the comparison. The one-way tagger had 128 units, so the two-way tagger gets 64 in each direction, which makes it the smaller model. The text and the
-# training are the same.
+# Now the comparison. The one-way tagger had 128 units, so the two-way tagger gets 64 in each direction, which makes
+# it the smaller model. The text and the training are the same.
 
 # %% tags=["experiment"]
 def build_tagger(task):
@@ -336,7 +355,11 @@ def test_accuracy(tagger):
 
 taggers = {"one way": one_way, "two ways": two_way}
 lmlib.table(
-    {"tagger": name, "test accuracy, %": test_accuracy(tagger), "parameters": sum(each.numel() for each in tagger.parameters())}
+    {
+        "tagger": name,
+        "test accuracy, %": test_accuracy(tagger),
+        "parameters": sum(each.numel() for each in tagger.parameters()),
+    }
     for name, tagger in taggers.items()
 )
 
@@ -353,7 +376,9 @@ for name, tagger in taggers.items():
 worst = [word for word, _ in errors["one way"].most_common(7)]
 lmlib.plots.bars(
     {name: {word: counts[word] for word in worst} for name, counts in errors.items()},
-    title="The words to the right settle “to”, but do little for unseen words", xlabel="errors on the test sentences", ylabel="word",
+    title="The words to the right settle “to”, but do little for unseen words",
+    xlabel="errors on the test sentences",
+    ylabel="word",
 )
 
 # %% [markdown]
@@ -365,12 +390,13 @@ lmlib.plots.bars(
 # ## Phrases
 #
 # Tags can mark stretches of words too. **Chunking** cuts a sentence into flat phrases: noun phrases (NP), verb
-# phrases (VP), prepositions (PP) and a few others. A word that **b**egins a phrase is tagged `B-` and the phrase's kind,
-# a later word **i**nside it `I-`, and a word **o**utside any phrase `O`. Names of people and places are marked the same way.
+# phrases (VP), prepositions (PP) and a few others. A word that **b**egins a phrase is tagged `B-` and the phrase's
+# kind, a later word **i**nside it `I-`, and a word **o**utside any phrase `O`. Names of people and places are
+# marked the same way.
 #
-# What we want is whole phrases, or **spans**, so those are what we count. A predicted span is right only if its start,
-# its end and its kind are all right. **Precision** is the share of predicted spans that are right, and **recall** the share of true
-# spans that were found. $F_1$ is high only if both are. Counting spans:
+# What we want is whole phrases, or **spans**, so those are what we count. A predicted span is right only if its
+# start, its end and its kind are all right. **Precision** is the share of predicted spans that are right, and
+# **recall** the share of true spans that were found. $F_1$ is high only if both are. Counting spans:
 #
 # $$\text{precision} = \frac{\text{right}}{\text{predicted}}, \qquad \text{recall} = \frac{\text{right}}{\text{true}}, \qquad
 # F_1 = \frac{2 \cdot \text{precision} \cdot \text{recall}}{\text{precision} + \text{recall}} = \frac{2 \cdot \text{right}}{\text{predicted} + \text{true}}.$$
@@ -432,7 +458,8 @@ autograder.grade("span_f1", points=4)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# The same two taggers can learn to chunk. The data is from the CoNLL-2000 contest: sentences of the Wall Street Journal.
+# The same two taggers can learn to chunk. The data is from the CoNLL-2000 contest: sentences of the Wall Street
+# Journal.
 
 # %% tags=["experiment"]
 from lmlib.labelled.measures import accuracy, chunk_f1
@@ -441,7 +468,10 @@ chunks = labelled.chunks()
 chunking, f1 = LabellingTask(chunks), span_f1 if lmlib.solved("span_f1") else chunk_f1
 sentences, true = map(list, zip(*chunks.test, strict=True))
 rows = []
-for name, build in {"one-way chunker": lambda: Labeller(chunking, both_ways=False), "two-way chunker": lambda: build_tagger(chunking)}.items():
+for name, build in {
+    "one-way chunker": lambda: Labeller(chunking, both_ways=False),
+    "two-way chunker": lambda: build_tagger(chunking),
+}.items():
     chunker, _ = neural.train(name, build, chunking, recipe, curve=False)
     predicted = chunking.predict(chunker, sentences)
     rows.append({"model": name, "tags right, %": accuracy(predicted, true), "span F1": f1(predicted, true)})
@@ -455,16 +485,17 @@ lmlib.table(rows)
 # %% [markdown]
 # ## One vector for a sentence
 #
-# To label a whole sentence we need a vector of a fixed size. Notebook 7 averaged the word vectors, and lost their order. A biRNN
-# offers something better: two of its states have read the entire sentence. They are at opposite ends, the forward
-# state at the last word and the backward state at the first.
+# To label a whole sentence we need a vector of a fixed size. Notebook 7 averaged the word vectors, and lost their
+# order. A biRNN offers something better: two of its states have read the entire sentence. They are at opposite
+# ends, the forward state at the last word and the backward state at the first.
 #
 # $$s = [\,\overrightarrow{h}_n \,;\, \overleftarrow{h}_1\,].$$
 #
 # The formulas count words from 1, so in code these are places `n - 1` and `0`.
 #
-# **By hand.** The states above were (1, 7), (3, 6), (7, 4) and then padding. The sentence vector is (7, 7): each half is the
-# total of all three words. The last word's own state, (7, 4), would be a poor choice, since its backward half has read one word.
+# **By hand.** The states above were (1, 7), (3, 6), (7, 4) and then padding. The sentence vector is (7, 7): each
+# half is the total of all three words. The last word's own state, (7, 4), would be a poor choice, since its
+# backward half has read one word.
 #
 # ### Exercise: `sentence_vector` (2 points, about 10 minutes)
 
@@ -495,8 +526,8 @@ autograder.grade("sentence_vector", points=2)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Put a linear layer on that vector, and we have a classifier that can see word order. Will it beat notebook 7's on the film reviews? There the
-# best was the simplest, naive Bayes.
+# Put a linear layer on that vector, and we have a classifier that can see word order. Will it beat notebook 7's on
+# the film reviews? There the best was the simplest, naive Bayes.
 
 # %% tags=["experiment"]
 class Classifier(nn.Module):
@@ -519,20 +550,24 @@ from lmlib.neural import sentiment
 reviews = labelled.polarity()
 judging = LabellingTask(reviews)
 build = Classifier if lmlib.solved("sentence_vector") else Labeller
-classifier, _ = neural.train("biRNN classifier", lambda: build(judging), judging, neural.Recipe(epochs=4, learning_rate=0.01), curve=False)
+classifier, _ = neural.train(
+    "biRNN classifier", lambda: build(judging), judging, neural.Recipe(epochs=4, learning_rate=0.01), curve=False
+)
 bags = sentiment.polarity()
-lmlib.table([
-    {"model": "naive Bayes", "test accuracy, %": sentiment.accuracy(sentiment.naive_bayes(bags), bags.test)},
-    {"model": "biRNN", "test accuracy, %": judging.score(classifier, reviews.test)},
-])
+lmlib.table(
+    [
+        {"model": "naive Bayes", "test accuracy, %": sentiment.accuracy(sentiment.naive_bayes(bags), bags.test)},
+        {"model": "biRNN", "test accuracy, %": judging.score(classifier, reviews.test)},
+    ]
+)
 
 # %% [markdown]
 # It does not. The biRNN could represent far more than a bag of words can, but it has to learn what every word
 # means, and how words combine, from 8,530 labels. It learns the training sentences by heart within a few
 # epochs, and the trainer keeps the weights from before that.
 #
-# A vector for each sentence also gives us a search engine. For **retrieval**, store the vectors of a collection, and return those that have the largest cosine
-# with a query's. We search the test reviews.
+# A vector for each sentence also gives us a search engine. For **retrieval**, store the vectors of a collection,
+# and return those that have the largest cosine with a query's. We search the test reviews.
 
 # %% tags=["experiment"]
 collection = [example.words for example in reviews.test if len(example.words) < 16]
@@ -541,7 +576,10 @@ with torch.no_grad():
     stored = classifier.summary(judging.ids(collection))
     for query in ("the music is wonderful .", "the music is dull ."):
         cosines = torch.cosine_similarity(classifier.summary(judging.ids([query.split()])), stored)
-        rows += [{"query": query, "cosine": float(cosines[n]), "review": " ".join(collection[n])} for n in cosines.topk(4).indices]
+        rows += [
+            {"query": query, "cosine": float(cosines[n]), "review": " ".join(collection[n])}
+            for n in cosines.topk(4).indices
+        ]
 lmlib.table(rows)
 
 # %% [markdown]
@@ -552,18 +590,19 @@ lmlib.table(rows)
 # %% [markdown]
 # ## From a vector to a sentence
 #
-# We have turned a sentence into a vector. A **conditioned** language model goes the other way: it is given a vector $c$, and
-# models $P(\text{sentence} \mid c)$. The simplest way is to join $c$ to the word vector at every step, so that the
-# network need not remember it:
+# We have turned a sentence into a vector. A **conditioned** language model goes the other way: it is given a vector
+# $c$, and models $P(\text{sentence} \mid c)$. The simplest way is to join $c$ to the word vector at every step, so
+# that the network need not remember it:
 #
 # $$\text{scores}_t,\ h_t = \text{step}\big([\,\text{embed}(w_{t-1}) \,;\, c\,],\ h_{t-1}\big), \qquad w_0 = \texttt{BOS}.$$
 #
-# If $c$ is the sentence vector of a French sentence and the output is English, this is a translation system, called an
-# **encoder–decoder**. If $c$ describes a photograph, it writes captions. Ours will be one learned vector for each of Brown's genres.
+# If $c$ is the sentence vector of a French sentence and the output is English, this is a translation system, called
+# an **encoder–decoder**. If $c$ describes a photograph, it writes captions. Ours will be one learned vector for
+# each of Brown's genres.
 #
-# **By hand.** In a toy model, a word's vector is its id, `BOS` is 9, `EOS` is 1, and $c = 2$. The step always puts its highest
-# score on the previous word's id minus $c$. It writes 7, 5, 3 and then 1, which ends the sentence, so the result is `[7, 5, 3]`. With
-# $c = 4$ it is `[5]`.
+# **By hand.** In a toy model, a word's vector is its id, `BOS` is 9, `EOS` is 1, and $c = 2$. The step always puts
+# its highest score on the previous word's id minus $c$. It writes 7, 5, 3 and then 1, which ends the sentence, so
+# the result is `[7, 5, 3]`. With $c = 4$ it is `[5]`.
 #
 # ### Exercise: `generate_conditioned` (3 points, about 15 minutes)
 
@@ -603,8 +642,9 @@ autograder.grade("generate_conditioned", points=3)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# The library's version is an LSTM language model with a vector of 16 numbers for each genre. We train it for one epoch, and ask for sentences in four genres. To keep them
-# readable, `choose` samples at a temperature of 0.7 and never picks `UNK`.
+# The library's version is an LSTM language model with a vector of 16 numbers for each genre. We train it for one
+# epoch, and ask for sentences in four genres. To keep them readable, `choose` samples at a temperature of 0.7 and
+# never picks `UNK`.
 
 # %% tags=["experiment"]
 from lmlib.neural.conditioned import Conditioned, GenreTask
@@ -612,7 +652,9 @@ from lmlib.text import detokenize
 
 brown, data = lmlib.corpus("brown"), neural.data("brown")
 by_genre = GenreTask(brown, data)
-writer, _ = neural.train("conditioned LSTM", lambda: Conditioned(by_genre), by_genre, neural.Recipe(epochs=1), curve=False)
+writer, _ = neural.train(
+    "conditioned LSTM", lambda: Conditioned(by_genre), by_genre, neural.Recipe(epochs=1), curve=False
+)
 
 # %% tags=["experiment"]
 def choose(scores):
@@ -627,14 +669,24 @@ yours = lmlib.solved("generate_conditioned")
 @torch.no_grad()
 def write(genre):
     if yours:
-        ids = generate_conditioned(writer.condition(genre), writer.word_vector, writer.step, choose, data.bos, data.vocabulary.id(EOS), max_words=25)
+        ids = generate_conditioned(
+            writer.condition(genre),
+            writer.word_vector,
+            writer.step,
+            choose,
+            data.bos,
+            data.vocabulary.id(EOS),
+            max_words=25,
+        )
     else:
         ids = writer.sample(genre, choose, 25)
     return detokenize(data.vocabulary.words[each] for each in ids)
 
 
 torch.manual_seed(0)
-genres = ["government", "learned", "news", "romance"] if "news" in writer.genres else writer.genres[:4]  # the tiny profile has its own
+genres = ["government", "learned", "news", "romance"]
+if "news" not in writer.genres:  # the tiny profile has its own
+    genres = writer.genres[:4]
 lmlib.table({"genre": genre, "sentence": write(genre)} for genre in genres for _ in range(3))
 
 # %% [markdown]
@@ -643,8 +695,8 @@ lmlib.table({"genre": genre, "sentence": write(genre)} for genre in genres for _
 #
 # ## Too good to be true
 #
-# If two directions are better than one, why not use them for language modelling? Here is a biRNN with notebook 9's inputs and targets: at each place it
-# is to predict the next word. It gets a quarter of an epoch.
+# If two directions are better than one, why not use them for language modelling? Here is a biRNN with notebook 9's
+# inputs and targets: at each place it is to predict the next word. It gets a quarter of an epoch.
 
 # %% tags=["experiment"]
 class Peeking(nn.Module):
@@ -658,12 +710,18 @@ class Peeking(nn.Module):
 
 
 brief = neural.Recipe(epochs=0.25, learning_rate=0.02)
-cheat = neural.train_language_model("biRNN as a language model", lambda: neural.Network(Peeking(), neural.AdaptiveSoftmax(128, data.counts)), data, brief, curve=False)
+cheat = neural.train_language_model(
+    "biRNN as a language model",
+    lambda: neural.Network(Peeking(), neural.AdaptiveSoftmax(128, data.counts)),
+    data,
+    brief,
+    curve=False,
+)
 
 # %% [markdown]
-# The best perplexity on our scoreboard took minutes, and is near 100. This model reaches about 3 in a few seconds, on
-# validation text that it never trained on. Let us ask for each word of a sentence twice: once as in training, and once with
-# the later words cut off.
+# The best perplexity on our scoreboard took minutes, and is near 100. This model reaches about 3 in a few seconds,
+# on validation text that it never trained on. Let us ask for each word of a sentence twice: once as in training,
+# and once with the later words cut off.
 
 # %% tags=["experiment"]
 sentence = ["the", "old", "man", "opened", "his", "front", "door"]
@@ -682,17 +740,21 @@ lmlib.plots.bars(
         "shown the whole sentence": {word: bits(ids, t) for t, word in enumerate(sentence)},
         "shown only the words before": {word: bits(ids[:, : t + 1], t) for t, word in enumerate(sentence)},
     },
-    title="The biRNN “predicts” a word only when it has already read it", xlabel="surprisal, bits", ylabel="word to predict",
+    title="The biRNN “predicts” a word only when it has already read it",
+    xlabel="surprisal, bits",
+    ylabel="word to predict",
 )
 
 # %% [markdown]
-# The target at place $t$ is the input at place $t + 1$, and the backward network has just read it. The model has learned to copy, and its "probabilities" of
-# whole sentences do not sum to one, so its perplexity means nothing. Whenever a result is far better than you hoped, look for a leak like this one.
+# The target at place $t$ is the input at place $t + 1$, and the backward network has just read it. The model has
+# learned to copy, and its "probabilities" of whole sentences do not sum to one, so its perplexity means nothing.
+# Whenever a result is far better than you hoped, look for a leak like this one.
 #
 # ### Question: what did the second direction buy? (3 points, about 15 minutes)
 #
-# Report your two taggers' accuracies, and the share of the one-way tagger's errors that the two-way tagger removes. Name one word that gains a great deal, with two sentences of
-# your own that show why. Then name a use for a tagger in which you would still choose the one-way model.
+# Report your two taggers' accuracies, and the share of the one-way tagger's errors that the two-way tagger removes.
+# Name one word that gains a great deal, with two sentences of your own that show why. Then name a use for a tagger
+# in which you would still choose the one-way model.
 
 # %% [markdown] question="second-direction" points=3
 # ### BEGIN SOLUTION
@@ -708,8 +770,9 @@ lmlib.plots.bars(
 # %% [markdown]
 # ### Question: mending the cheat (2 points, about 10 minutes)
 #
-# A friend proposes to predict word $t$ from the forward state that has read up to word $t - 1$, and the backward state that has read back to word $t + 1$, in a biRNN of one layer. Does word $t$ leak into its own prediction? Could
-# you compare the perplexity with those on the scoreboard, or generate text from left to right?
+# A friend proposes to predict word $t$ from the forward state that has read up to word $t - 1$, and the backward
+# state that has read back to word $t + 1$, in a biRNN of one layer. Does word $t$ leak into its own prediction?
+# Could you compare the perplexity with those on the scoreboard, or generate text from left to right?
 
 # %% [markdown] question="mending-the-cheat" points=2
 # ### BEGIN SOLUTION
@@ -730,5 +793,5 @@ lmlib.plots.bars(
 # - The two end states make a **sentence vector**, and a vector can **condition** a language model.
 # - A plain biRNN is no language model, because it reads its own targets.
 #
-# Our networks were held back by having to learn every word from a few thousand labelled sentences. A language model can learn from any text at all, but may not
-# look ahead. Notebook 12 finds a way to have both.
+# Our networks were held back by having to learn every word from a few thousand labelled sentences. A language model
+# can learn from any text at all, but may not look ahead. Notebook 12 finds a way to have both.

@@ -1,10 +1,10 @@
 # %% [markdown]
 # # 12. Bidirectional language models
 #
-# A network that reads both ways describes a word in its context. But it has to learn from labels, such as each word's part of speech, and labels are
-# scarce, because somebody has to write each one. A language model needs none: the text is its own answer sheet. In this
-# notebook you get the best of both. You train a model on plain text, in both directions, and then throw its
-# predictions away and keep its states.
+# A network that reads both ways describes a word in its context. But it has to learn from labels, such as each
+# word's part of speech, and labels are scarce, because somebody has to write each one. A language model needs none:
+# the text is its own answer sheet. In this notebook you get the best of both. You train a model on plain text, in
+# both directions, and then throw its predictions away and keep its states.
 #
 # **You will**
 #
@@ -13,9 +13,9 @@
 # - draw out of it a stack of vectors for every token;
 # - watch the senses of one word come apart.
 #
-# **You need** embeddings and cosines (notebook 8), padded batches and recurrent networks (9). It helps to have seen stacked
-# LSTMs (10) and reading backwards (11), but we repeat what we use. **Allow** about three hours. The whole notebook runs in
-# about six minutes on two cores. For a hint, run `lmlib.hint("the_function_name")` in a new cell.
+# **You need** embeddings and cosines (notebook 8), padded batches and recurrent networks (9). It helps to have seen
+# stacked LSTMs (10) and reading backwards (11), but we repeat what we use. **Allow** about three hours. The whole
+# notebook runs in about six minutes on two cores. For a hint, run `lmlib.hint("the_function_name")` in a new cell.
 #
 # The last section has a cell for a GPU. To borrow one, open this notebook in Colab and choose a GPU
 # runtime. There the next cell asks you for the kit, `student-kit.zip`, and installs it. (From a clone,
@@ -54,10 +54,11 @@ lmlib.prepare("brown", "reuters", "conll2000", "senseval", "sentence_polarity", 
 # %% [markdown]
 # ## One vector for each word
 #
-# The embeddings of notebook 8 were a by-product of predicting the next word. **word2vec** (Mikolov and others, 2013) keeps the
-# by-product and drops the language model. Its **skip-gram** model, unrelated to the skipping n-grams of notebook 5, plays a cheaper game. Take a
-# **centre** word from the text, and a **context** word from within a few places of it, on either side. Then draw $K$ **noise**
-# words at random. Can the model tell the real neighbour from the noise?
+# The embeddings of notebook 8 were a by-product of predicting the next word. **word2vec** (Mikolov and others,
+# 2013) keeps the by-product and drops the language model. Its **skip-gram** model, unrelated to the skipping
+# n-grams of notebook 5, plays a cheaper game. Take a **centre** word from the text, and a **context** word from
+# within a few places of it, on either side. Then draw $K$ **noise** words at random. Can the model tell the real
+# neighbour from the noise?
 #
 # Each word has two vectors: $v$ for when it is the centre, and $u$ for when it is context or noise. The model's
 # probability that a pair is real is $\sigma(u \cdot v)$, where $\sigma(z) = 1 / (1 + e^{-z})$ is the sigmoid. The
@@ -65,11 +66,13 @@ lmlib.prepare("brown", "reuters", "conll2000", "senseval", "sentence_polarity", 
 #
 # $$-\ln \sigma(u_{\text{context}} \cdot v) \;-\; \sum_{k=1}^{K} \ln \sigma(-u_k \cdot v).$$
 #
-# This is **negative sampling**. It takes $K + 1$ dot products where a softmax takes $V$, and it gives no distribution over words, so
-# word2vec has no perplexity. Words with the same neighbours are pulled the same way, and end up close together.
+# This is **negative sampling**. It takes $K + 1$ dot products where a softmax takes $V$, and it gives no
+# distribution over words, so word2vec has no perplexity. Words with the same neighbours are pulled the same way,
+# and end up close together.
 #
-# **By hand.** The real pair's dot product is $\ln 3$, and two noise words' are $0$ and $-\ln 4$. The model gives the right
-# answer to the three questions with probabilities $3/4$, $1/2$ and $4/5$. The loss is $-\ln (3/4 \cdot 1/2 \cdot 4/5) = -\ln 0.3 = 1.204$.
+# **By hand.** The real pair's dot product is $\ln 3$, and two noise words' are $0$ and $-\ln 4$. The model gives
+# the right answer to the three questions with probabilities $3/4$, $1/2$ and $4/5$. The loss is
+# $-\ln (3/4 \cdot 1/2 \cdot 4/5) = -\ln 0.3 = 1.204$.
 #
 # Like a softmax, a sigmoid can round to 0. `nn.functional.logsigmoid(z)` gives $\ln \sigma(z)$ safely.
 #
@@ -105,11 +108,13 @@ autograder.grade("negative_sampling_loss", points=3)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Since no labels are needed, we can use more text than before: Brown's training part and 5,000 Reuters stories, 1.7 million words in all. Any sentence that
-# notebook 13 is tested on has been taken out, which is why its corpora were fetched above.
+# Since no labels are needed, we can use more text than before: Brown's training part and 5,000 Reuters stories, 1.7
+# million words in all. Any sentence that notebook 13 is tested on has been taken out, which is why its corpora were
+# fetched above.
 #
-# The library supplies the pairs, from up to two places away. As the original does, it skips most occurrences of very common words, which say little
-# about their neighbours, and draws noise words in proportion to their counts to the power 3/4.
+# The library supplies the pairs, from up to two places away. As the original does, it skips most occurrences of
+# very common words, which say little about their neighbours, and draws noise words in proportion to their counts to
+# the power 3/4.
 
 # %% tags=["experiment"]
 from lmlib.neural import transfer, word2vec
@@ -117,7 +122,10 @@ from lmlib.neural import transfer, word2vec
 brown, data = lmlib.corpus("brown"), neural.data("brown+news")
 vectors = word2vec.train(data, negative_sampling_loss if lmlib.solved("negative_sampling_loss") else None)
 lmlib.table(
-    ({"word": word, "nearest": ", ".join(vectors.nearest(word, 9, among=3000))} for word in ("monday", "walked", "small", "play")),
+    (
+        {"word": word, "nearest": ", ".join(vectors.nearest(word, 9, among=3000))}
+        for word in ("monday", "walked", "small", "play")
+    ),
     "Neighbours among the 3,000 commonest words",
 )
 
@@ -130,40 +138,51 @@ lmlib.table(
 # %% tags=["experiment"]
 uses = {
     "a drama": [
-        "the critics liked the [new play] by a young author .", "she wrote [a play] about her father .", "the audience left before [the play] ended .",
+        "the critics liked the [new play] by a young author .",
+        "she wrote [a play] about her father .",
+        "the audience left before [the play] ended .",
         "there are four characters in [this play] .",
     ],
     "a move in a game": [
-        "the inning ended with a [double play] .", "he was out on a [close play] at third .", "the shortstop made a [fine play] on the ball .",
+        "the inning ended with a [double play] .",
+        "he was out on a [close play] at third .",
+        "the shortstop made a [fine play] on the ball .",
         "they scored a touchdown on the [next play] .",
     ],
     "to take part in a game": [
-        "the [children play] in the garden after school .", "the yankees [will play] in chicago on sunday .", "the boys wanted to [play ball] .",
+        "the [children play] in the garden after school .",
+        "the yankees [will play] in chicago on sunday .",
+        "the boys wanted to [play ball] .",
         "on saturdays they [play golf] .",
     ],
     "to have an effect": [
-        "[prices play] an important part in the economy .", "these factors [may play] a role in the disease .", "the [schools play] a major role in our society .",
+        "[prices play] an important part in the economy .",
+        "these factors [may play] a role in the disease .",
+        "the [schools play] a major role in our society .",
         "such forces [can play] a large part in history .",
     ],
 }
-lmlib.table({"sense": sense, "for example": texts[0].replace("[", "").replace("]", "")} for sense, texts in uses.items())
+lmlib.table(
+    {"sense": sense, "for example": texts[0].replace("[", "").replace("]", "")} for sense, texts in uses.items()
+)
 
 # %% [markdown]
-# word2vec has one vector for all of these. It is pulled towards the neighbours of every sense, and is a good description of none.
+# word2vec has one vector for all of these. It is pulled towards the neighbours of every sense, and is a good
+# description of none.
 
 # %% [markdown]
 # ## Two language models
 #
-# We want a vector for each *use* of a word, and a recurrent language model already makes one: its state. But that state knows only
-# the words to the left. So we add a second language model, which reads from the right. The chain rule is as
-# true in one direction as in the other:
+# We want a vector for each *use* of a word, and a recurrent language model already makes one: its state. But that
+# state knows only the words to the left. So we add a second language model, which reads from the right. The chain
+# rule is as true in one direction as in the other:
 #
 # $$P(w_1, \dots, w_n) = \prod_t P(w_t \mid w_1, \dots, w_{t-1}) = \prod_t P(w_t \mid w_{t+1}, \dots, w_n).$$
 #
-# The pair is a **bidirectional language model**, or **biLM**. Each direction needs a marker to start from and a marker to predict
-# at the end. One marker, on both sides of the sentence, serves as the start and the stop for both directions, and we use `EOS` because it is a word that can be
-# predicted. Both models then read the same row. At each place the forward model predicts the token to the right, and the backward
-# model the token to the left.
+# The pair is a **bidirectional language model**, or **biLM**. Each direction needs a marker to start from and a
+# marker to predict at the end. One marker, on both sides of the sentence, serves as the start and the stop for both
+# directions, and we use `EOS` because it is a word that can be predicted. Both models then read the same row. At
+# each place the forward model predicts the token to the right, and the backward model the token to the left.
 #
 # | | place 0 | 1 | 2 | 3 | 4 |
 # | --- | --- | --- | --- | --- | --- |
@@ -171,7 +190,8 @@ lmlib.table({"sense": sense, "for example": texts[0].replace("[", "").replace("]
 # | forward targets | ferries | leave | `</s>` | `PAD` | `PAD` |
 # | backward targets | `PAD` | `</s>` | ferries | leave | `PAD` |
 #
-# A sentence of $n$ words makes $n + 1$ predictions each way. As ever `PAD` is −100, and means that there is nothing here.
+# A sentence of $n$ words makes $n + 1$ predictions each way. As ever `PAD` is −100, and means that there is nothing
+# here.
 #
 # ### Exercise: `two_way_targets` (3 points, about 15 minutes)
 
@@ -208,27 +228,32 @@ autograder.grade("two_way_targets", points=3)
 # %% [markdown]
 # ## Two stacks that never meet
 #
-# Now make it deep. Our layers are **LSTMs**: Elman networks with a better memory, which you can treat as boxes that give a state at every place.
+# Now make it deep. Our layers are **LSTMs**: Elman networks with a better memory, which you can treat as boxes that
+# give a state at every place.
 #
-# To label words, one would use a **biRNN**, which runs a network from each end and joins their two states at every place. And one would stack
-# biRNNs, so that the second layer reads both directions of the first. That is what
-# `nn.LSTM(bidirectional=True, num_layers=2)` does, and here it would be a disaster. The forward state at place $t$ must predict
-# word $t + 1$. In the second layer it would read the first layer's *backward* state at $t$, which has just come from word $t + 1$. The
-# answer leaks in, and the model learns to copy it. With one layer there is no leak, so a test on one layer finds nothing.
+# To label words, one would use a **biRNN**, which runs a network from each end and joins their two states at every
+# place. And one would stack biRNNs, so that the second layer reads both directions of the first. That is what
+# `nn.LSTM(bidirectional=True, num_layers=2)` does, and here it would be a disaster. The forward state at place $t$
+# must predict word $t + 1$. In the second layer it would read the first layer's *backward* state at $t$, which has
+# just come from word $t + 1$. The answer leaks in, and the model learns to copy it. With one layer there is no
+# leak, so a test on one layer finds nothing.
 #
-# A biLM therefore has **two separate stacks**. They share the word vectors $x$ at the bottom and the softmax at the top, and
-# nothing in between. Each is the stack of notebook 10, with dropout on what each layer reads, and a **shortcut** that adds an upper layer's
-# input to its output:
+# A biLM therefore has **two separate stacks**. They share the word vectors $x$ at the bottom and the softmax at the
+# top, and nothing in between. Each is the stack of notebook 10, with dropout on what each layer reads, and a
+# **shortcut** that adds an upper layer's input to its output:
 #
 # $$\begin{aligned}
 # \overrightarrow{h}^{(1)} &= \text{forwards}_1\big(\text{drop}(x)\big) \\
 # \overrightarrow{h}^{(j)} &= \overrightarrow{h}^{(j-1)} + \text{forwards}_j\big(\text{drop}(\overrightarrow{h}^{(j-1)})\big) \qquad j = 2, \dots, L
 # \end{aligned}$$
 #
-# Here $\overrightarrow{h}^{(j)}$ is the forward states at layer $j$ of $L$. The backward stack is the same, with its own layers, reading from the right. As in notebook 11, reverse each row's tokens
-# and leave its padding at the end; read; and reverse the states again, so that each is back beside its own token. (You may do that around each layer, or around the whole stack.)
+# Here $\overrightarrow{h}^{(j)}$ is the forward states at layer $j$ of $L$. The backward stack is the same, with
+# its own layers, reading from the right. As in notebook 11, reverse each row's tokens and leave its padding at the
+# end; read; and reverse the states again, so that each is back beside its own token. (You may do that around each
+# layer, or around the whole stack.)
 #
-# **By hand.** Let a token's vector be its id, and let every layer keep a running total. The row is 1, 2, 4, 1, where 1 is the marker.
+# **By hand.** Let a token's vector be its id, and let every layer keep a running total. The row is 1, 2, 4, 1,
+# where 1 is the marker.
 #
 # | | place 0 | 1 | 2 | 3 |
 # | --- | --- | --- | --- | --- |
@@ -238,7 +263,8 @@ autograder.grade("two_way_targets", points=3)
 # | backward, layer 1 | 8 | 7 | 5 | 1 |
 # | backward, layer 2 | 8 + 21 = 29 | 7 + 13 = 20 | 5 + 6 = 11 | 1 + 1 = 2 |
 #
-# Change the 4 to anything you like. The forward states to its left stay the same at both layers, and so do the backward states to its right.
+# Change the 4 to anything you like. The forward states to its left stay the same at both layers, and so do the
+# backward states to its right.
 #
 # ### Exercise: `BiLM` (5 points, about 30 minutes)
 
@@ -256,7 +282,8 @@ class BiLM(nn.Module):
     """
 
     def __init__(
-        self, forwards: list[nn.Module], backwards: list[nn.Module], dropout: nn.Module, reverse: Callable[[Tensor, Tensor], Tensor]
+        self, forwards: list[nn.Module], backwards: list[nn.Module], dropout: nn.Module,
+        reverse: Callable[[Tensor, Tensor], Tensor],
     ) -> None:
         super().__init__()
         self.forwards, self.backwards = nn.ModuleList(forwards), nn.ModuleList(backwards)
@@ -295,8 +322,9 @@ autograder.grade("BiLM", points=5)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Never take a model's word for it that nothing leaks. The test is simple: change one token, and see which states move. We do it for two untrained layers, in a biLM and in torch's stacked
-# biRNN. The row has seven tokens, and we change the one at place 3.
+# Never take a model's word for it that nothing leaks. The test is simple: change one token, and see which states
+# move. We do it for two untrained layers, in a biLM and in torch's stacked biRNN. The row has seven tokens, and we
+# change the one at place 3.
 
 # %% tags=["experiment"]
 def lstms(size, depth):
@@ -317,23 +345,28 @@ lmlib.plots.heatmap(
         for name, read in readers.items()
         for direction, before, after in zip(("forward", "backward"), read(row), read(changed), strict=True)
     },
-    title="In a stacked biRNN, a token reaches the states that must predict it", xlabel="place (dark, with a 1: the top state there changed)", ylabel="model and direction",
+    title="In a stacked biRNN, a token reaches the states that must predict it",
+    xlabel="place (dark, with a 1: the top state there changed)",
+    ylabel="model and direction",
 )
 
 # %% [markdown]
-# The token at place 3 is the target of the forward state at place 2, and of the backward state at place 4. In a biLM those two do not move at all.
+# The token at place 3 is the target of the forward state at place 2, and of the backward state at place 4. In a
+# biLM those two do not move at all.
 
 # %% [markdown]
 # ## One softmax
 #
-# The top state of each stack predicts its own target, through the same output layer. We train on the mean loss of all the predictions, in both
-# directions. It is tempting to join the two top states, which would know more. They would know too much: between them, the two
-# states at place $t$ have read every token, both targets included.
+# The top state of each stack predicts its own target, through the same output layer. We train on the mean loss of
+# all the predictions, in both directions. It is tempting to join the two top states, which would know more. They
+# would know too much: between them, the two states at place $t$ have read every token, both targets included.
 #
-# **By hand.** A sentence of one word makes two predictions each way. The forward model gives its targets the probabilities $1/2$ and $1/4$, and the
-# backward model $1/8$ and $1/4$. The loss is $(\ln 2 + \ln 4 + \ln 8 + \ln 4) / 4 = \ln 4$, a perplexity of 4.
+# **By hand.** A sentence of one word makes two predictions each way. The forward model gives its targets the
+# probabilities $1/2$ and $1/4$, and the backward model $1/8$ and $1/4$. The loss is
+# $(\ln 2 + \ln 4 + \ln 8 + \ln 4) / 4 = \ln 4$, a perplexity of 4.
 #
-# A mask picks rows: if `states` is [batch, time, size] and `mask` is [batch, time], then `states[mask]` is [N, size], with one row for each True.
+# A mask picks rows: if `states` is [batch, time, size] and `mask` is [batch, time], then `states[mask]` is [N,
+# size], with one row for each True.
 #
 # ### Exercise: `two_way_loss` (3 points, about 15 minutes)
 
@@ -370,11 +403,14 @@ autograder.grade("two_way_loss", points=3)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Here are your three pieces together, with two parts from notebook 10 that you do not need in detail: a fast softmax that uses the word vectors as its weights, and
-# `nn.LayerNorm`, which rescales a vector to a mean of 0 and a variance of 1. Each stack has two layers of 128 units, and we train for two epochs.
+# Here are your three pieces together, with two parts from notebook 10 that you do not need in detail: a fast
+# softmax that uses the word vectors as its weights, and `nn.LayerNorm`, which rescales a vector to a mean of 0 and
+# a variance of 1. Each stack has two layers of 128 units, and we train for two epochs.
 #
-# There is one new trick. About one word in twelve of new text is outside the vocabulary, and it would be a pity to give *glimmering* and *Pennington's* the same vector. So such a word
-# is still *predicted* as `UNK`, but is *read* by its last two letters: the embedding has extra rows for endings, and the library gives the word one of those ids.
+# There is one new trick. About one word in twelve of new text is outside the vocabulary, and it would be a pity to
+# give *glimmering* and *Pennington's* the same vector. So such a word is still *predicted* as `UNK`, but is *read*
+# by its last two letters: the embedding has extra rows for endings, and the library gives the word one of those
+# ids.
 #
 # This is the notebook's long wait, about five minutes. If you interrupt it, running the cell again resumes it.
 
@@ -390,7 +426,8 @@ class TwoWayModel(nn.Module):
         super().__init__()
         embedding = TiedEmbedding(V + ENDINGS, size)
         self.embed = nn.Sequential(embedding, nn.LayerNorm(size))
-        self.stacks = BiLM(lstms(size, 2), lstms(size, 2), SharedDropout(0.1), reversed_rows)  # drops the same units all along a row
+        dropout = SharedDropout(0.1)  # drops the same units all along a row
+        self.stacks = BiLM(lstms(size, 2), lstms(size, 2), dropout, reversed_rows)
         self.top = nn.Sequential(nn.LayerNorm(size), nn.Dropout(0.1))
         self.head = neural.AdaptiveSoftmax(size, data.counts, tied=embedding)
 
@@ -422,8 +459,13 @@ print(f"Validation perplexity: forward {math.exp(-forward.mean()):.1f}, backward
 sentence = ["she", "moved", "to", "los", "angeles", "in", "spite", "of", "the", "cost", "."]
 bits = bilm.both_ways(Tokens.encode([[sentence]], data.vocabulary)) / -math.log(2)
 lmlib.plots.bars(
-    {name: dict(zip([*sentence, "(stop)"], row.round(1), strict=True)) for name, row in zip(("forward", "backward"), bits, strict=True)},
-    title="Each direction pays most for the word of a phrase that it meets first", xlabel="surprisal, bits", ylabel="word",
+    {
+        name: dict(zip([*sentence, "(stop)"], row.round(1), strict=True))
+        for name, row in zip(("forward", "backward"), bits, strict=True)
+    },
+    title="Each direction pays most for the word of a phrase that it meets first",
+    xlabel="surprisal, bits",
+    ylabel="word",
 )
 print("Totals: forward {:.0f} bits, backward {:.0f} bits.".format(*bits.sum(axis=1)))
 
@@ -433,22 +475,25 @@ print("Totals: forward {:.0f} bits, backward {:.0f} bits.".format(*bits.sum(axis
 # is a surprise and *angeles* is then nearly free; backwards it is the other way about. Each direction has had
 # to learn something that the other has not.
 #
-# (The backward model stops to the left of the first word. These perplexities do not belong on the scoreboard, because this model has another vocabulary, and reads the
-# endings of unknown words.)
+# (The backward model stops to the left of the first word. These perplexities do not belong on the scoreboard,
+# because this model has another vocabulary, and reads the endings of unknown words.)
 
 # %% [markdown]
 # ## A stack of vectors for every token
 #
-# Now we throw the softmax away. For each token a biLM of $L$ layers has made $2L + 1$ vectors: the word vector $x_t$, and a state in each
-# direction at each layer. Since nothing is being predicted any more, it is safe to join the two directions:
+# Now we throw the softmax away. For each token a biLM of $L$ layers has made $2L + 1$ vectors: the word vector
+# $x_t$, and a state in each direction at each layer. Since nothing is being predicted any more, it is safe to join
+# the two directions:
 #
 # $$h_t^{(0)} = [\,x_t \,;\, x_t\,], \qquad h_t^{(j)} = [\,\overrightarrow{h}_t^{(j)} \,;\, \overleftarrow{h}_t^{(j)}\,] \qquad j = 1, \dots, L.$$
 #
-# The brackets mean one vector followed by the other, `torch.cat([a, b], dim=-1)`. Counting the word vectors, that makes $L + 1$ **layers**, all of one
-# size; $x_t$ is doubled only to make it fit. Layer 0 is the same wherever the word occurs, as in
-# word2vec. The others are **contextual**. The markers have done their job, so we drop them, and the first word is at place 0 again.
+# The brackets mean one vector followed by the other, `torch.cat([a, b], dim=-1)`. Counting the word vectors, that
+# makes $L + 1$ **layers**, all of one size; $x_t$ is doubled only to make it fit. Layer 0 is the same wherever the
+# word occurs, as in word2vec. The others are **contextual**. The markers have done their job, so we drop them, and
+# the first word is at place 0 again.
 #
-# **By hand.** In the row 1, 2, 4, 1 above, the word with id 2 gets the layers (2, 2), (3, 7) and (7, 20). Id 4 gets (4, 4), (7, 5) and (18, 11).
+# **By hand.** In the row 1, 2, 4, 1 above, the word with id 2 gets the layers (2, 2), (3, 7) and (7, 20). Id 4 gets
+# (4, 4), (7, 5) and (18, 11).
 #
 # `torch.stack(tensors, dim=2)` lines up tensors of one shape along a new axis 2.
 #
@@ -485,11 +530,13 @@ autograder.grade("token_layers", points=3)
 # %% [markdown]
 # ## Neighbours in context
 #
-# In notebook 8 we asked which *words* are near a word. Now we can ask which *tokens* are near a token: we take one use of a word, and search
-# other sentences for the closest vector, by cosine. To get a varied list, each sentence may offer only its best token.
+# In notebook 8 we asked which *words* are near a word. Now we can ask which *tokens* are near a token: we take one
+# use of a word, and search other sentences for the closest vector, by cosine. To get a varied list, each sentence
+# may offer only its best token.
 #
-# **By hand.** The query is (1, 0). Sentence 0 has the vectors (0, 1) and (3, 4), with cosines 0 and 0.6. Sentence 1 has (4, 3) and (2, 0), with
-# 0.8 and 1. Sentence 2 has only (−3, 4), with −0.6. The two nearest are place 1 of sentence 1, and place 1 of sentence 0. The 0.8 does not appear, because its sentence has done better.
+# **By hand.** The query is (1, 0). Sentence 0 has the vectors (0, 1) and (3, 4), with cosines 0 and 0.6. Sentence 1
+# has (4, 3) and (2, 0), with 0.8 and 1. Sentence 2 has only (−3, 4), with −0.6. The two nearest are place 1 of
+# sentence 1, and place 1 of sentence 0. The 0.8 does not appear, because its sentence has done better.
 #
 # `x.max(dim=1)` returns two tensors: the largest value in each row, and its place.
 #
@@ -523,7 +570,8 @@ autograder.grade("nearest_in_context", points=3)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# The library's `Embedder` does what your `token_layers` does, for a whole biLM and a list of sentences. Let us make sure that the two agree.
+# The library's `Embedder` does what your `token_layers` does, for a whole biLM and a list of sentences. Let us make
+# sure that the two agree.
 
 # %% tags=["experiment"]
 embedder, some = neural.Embedder(bilm), brown.valid.raw.sentences[:20]
@@ -539,7 +587,8 @@ if lmlib.solved("two_way_targets", "BiLM", "token_layers"):
     print(f"Yours and the library's differ by at most {(torch.as_tensor(yours) - layers).abs().max():.6f}.")
 
 # %% [markdown]
-# Now take the sentences of Brown that have *play* in them, and search all their words with one query for each sense. We use the top layer; notebook 13 compares them all.
+# Now take the sentences of Brown that have *play* in them, and search all their words with one query for each
+# sense. We use the top layer; notebook 13 compares them all.
 
 # %% tags=["experiment"]
 search = nearest_in_context if lmlib.solved("nearest_in_context") else transfer.closest_tokens
@@ -571,7 +620,8 @@ neighbours("play", *(texts[0] for texts in uses.values()))
 # query's own sense, which no single vector could have done. The mistakes are telling: a noun is mixed up with
 # the other noun, and a verb with the other verb.
 #
-# Here are all sixteen of our example sentences on a map. It shows the two axes along which their vectors differ most, as in notebook 8.
+# Here are all sixteen of our example sentences on a map. It shows the two axes along which their vectors differ
+# most, as in notebook 8.
 
 # %% tags=["experiment"]
 points = torch.stack([top_vector("play", text) for texts in uses.values() for text in texts])
@@ -588,9 +638,11 @@ lmlib.plots.scatter(
 #
 # ### Question: a word of your own (3 points, about 20 minutes)
 #
-# Choose another word with two senses, such as *light*, *right*, *state* or *left*. Write a sentence for each sense, in lower case and with spaces round the punctuation, and call
-# `neighbours("left", "she left the room .", …)`. (This needs the real text, not the tiny profile.) Report what you find. Then
-# try to fool the model, with a sentence in which the nearest words suggest one sense and the whole sentence another. What does the result tell you about what the vectors describe?
+# Choose another word with two senses, such as *light*, *right*, *state* or *left*. Write a sentence for each sense,
+# in lower case and with spaces round the punctuation, and call `neighbours("left", "she left the room .", …)`.
+# (This needs the real text, not the tiny profile.) Report what you find. Then try to fool the model, with a
+# sentence in which the nearest words suggest one sense and the whole sentence another. What does the result tell
+# you about what the vectors describe?
 
 # %% [markdown] question="own-word" points=3
 # ### BEGIN SOLUTION
@@ -607,8 +659,9 @@ lmlib.plots.scatter(
 # %% [markdown]
 # ### Question: what may be shared? (2 points, about 10 minutes)
 #
-# Our two directions (a) share their word vectors and their softmax, and (b) have their states joined in `token_layers`. Yet we may not (c) join their states between the
-# layers, or before the softmax. Why are (a) and (b) safe, when (c) is not? What would the training and validation losses do if there were a leak?
+# Our two directions (a) share their word vectors and their softmax, and (b) have their states joined in
+# `token_layers`. Yet we may not (c) join their states between the layers, or before the softmax. Why are (a) and
+# (b) safe, when (c) is not? What would the training and validation losses do if there were a leak?
 
 # %% [markdown] question="what-is-shared" points=2
 # ### BEGIN SOLUTION
@@ -623,17 +676,22 @@ lmlib.plots.scatter(
 # %% [markdown]
 # ## Words that it has never seen
 #
-# Our biLM knows an unfamiliar word only by its last two letters, so *glimmering* and *oolong*, which both end in *-ng*, start from the same vector. And it learns each familiar word by itself: *walked* tells it nothing
-# about *walking*.
+# Our biLM knows an unfamiliar word only by its last two letters, so *glimmering* and *oolong*, which both end in
+# *-ng*, start from the same vector. And it learns each familiar word by itself: *walked* tells it nothing about
+# *walking*.
 #
-# The biLM of ELMo (Peters and others, 2018) has no table of word vectors at all. It builds each word's vector from its characters, with a **convolutional network**, or CNN. Each character has a small vector. A **filter**
-# is a set of weights that slides along the word, scores each run of a few characters, and keeps its best score. One filter may come to look for *-ing* at the end of a word, and another for digits. A small feed-forward
-# network turns the filters' scores into $x_t$. Nothing else changes, and the softmax still predicts whole words.
+# The biLM of ELMo (Peters and others, 2018) has no table of word vectors at all. It builds each word's vector from
+# its characters, with a **convolutional network**, or CNN. Each character has a small vector. A **filter** is a set
+# of weights that slides along the word, scores each run of a few characters, and keeps its best score. One filter
+# may come to look for *-ing* at the end of a word, and another for digits. A small feed-forward network turns the
+# filters' scores into $x_t$. Nothing else changes, and the softmax still predicts whole words.
 #
 # ### A larger biLM, on a GPU
 #
-# The next cell trains such a model, with 512 units in each layer, on about six million words: all of the course's corpora, less every sentence that notebook 13 is tested on. It needs a GPU. Without one it says how to run it elsewhere,
-# and the notebook carries on. Put the `gpu-charbilm.zip` that it makes in this notebook's folder and run the cell again, to see which known words it takes some invented ones to be like.
+# The next cell trains such a model, with 512 units in each layer, on about six million words: all of the course's
+# corpora, less every sentence that notebook 13 is tested on. It needs a GPU. Without one it says how to run it
+# elsewhere, and the notebook carries on. Put the `gpu-charbilm.zip` that it makes in this notebook's folder and run
+# the cell again, to see which known words it takes some invented ones to be like.
 
 # %% tags=["experiment", "gpu"]
 large = neural.train_on_gpu("charbilm", "all")
@@ -652,4 +710,5 @@ if large:
 # - It gives each token $2L + 1$ vectors, which we join into $L + 1$ layers. Those above layer 0 are **contextual**.
 # - Uses of a word in the same sense have similar contextual vectors, though nobody told the model that words have senses.
 #
-# A few well-chosen neighbours prove little. In notebook 13 we put these vectors to work, and measure what they are worth.
+# A few well-chosen neighbours prove little. In notebook 13 we put these vectors to work, and measure what they are
+# worth.

@@ -1,12 +1,13 @@
 # %% [markdown]
 # # 13. ELMo: using a biLM
 #
-# Suppose that you need a tagger, and can afford to label 500 sentences. Most of the words that it will meet are rare or absent in
-# those. But plain text is free, and a biLM has read nearly two million words of it. **ELMo**, for *embeddings from language models* (Peters and
-# others, 2018), hands what the biLM has learned to the tagger. The pattern, **pretrain** on plain text and then learn a task
-# from a few labels, has shaped the field ever since.
+# Suppose that you need a tagger, and can afford to label 500 sentences. Most of the words that it will meet are
+# rare or absent in those. But plain text is free, and a biLM has read nearly two million words of it. **ELMo**, for
+# *embeddings from language models* (Peters and others, 2018), hands what the biLM has learned to the tagger. The
+# pattern, **pretrain** on plain text and then learn a task from a few labels, has shaped the field ever since.
 #
-# In this notebook you measure the gain on four real tasks. Then you do what a good experimenter does with a pleasing result, and try to explain it away.
+# In this notebook you measure the gain on four real tasks. Then you do what a good experimenter does with a
+# pleasing result, and try to explain it away.
 #
 # **You will**
 #
@@ -15,8 +16,9 @@
 # - let a task model learn its own mix of the layers;
 # - use controls to find out where the gain comes from.
 #
-# **You need** the biLM and its layers (notebook 12). It helps to have seen taggers and span F1 (11). **Allow** about three hours. The whole notebook
-# runs in about four minutes on two cores, and as long again if it has to train a biLM first. For a hint, run `lmlib.hint("the_function_name")` in a new cell.
+# **You need** the biLM and its layers (notebook 12). It helps to have seen taggers and span F1 (11). **Allow**
+# about three hours. The whole notebook runs in about four minutes on two cores, and as long again if it has to
+# train a biLM first. For a hint, run `lmlib.hint("the_function_name")` in a new cell.
 
 # %% given="setup"
 import math
@@ -34,7 +36,8 @@ from lmlib.neural import PAD
 lmlib.prepare("brown", "reuters", "brown_tagged", "conll2000", "senseval", "sentence_polarity", neural=True)
 
 # %% [markdown]
-# We start with two biLMs. One is trained. The other has the same layers, and still has its random starting weights. It is our first **control**: whatever it can do as well as the trained one is no credit to pretraining.
+# We start with two biLMs. One is trained. The other has the same layers, and still has its random starting weights.
+# It is our first **control**: whatever it can do as well as the trained one is no credit to pretraining.
 
 # %% tags=["experiment"]
 from lmlib import labelled
@@ -44,7 +47,8 @@ from lmlib.neural.transfer import probing
 data = neural.data("brown+news")
 bilm, untrained = transfer.course_bilm(data), transfer.untrained_like(data)
 readers = {"untrained biLM": transfer.layers_of(untrained), "trained biLM": transfer.layers_of(bilm)}
-print("Two sentences of 3 and 2 words give", list(readers["trained biLM"]([["ferries", "leave", "daily"], ["they", "wait"]]).shape), "= [words, layers, size].")
+layers = readers["trained biLM"]([["ferries", "leave", "daily"], ["they", "wait"]])
+print(f"Two sentences of 3 and 2 words give {list(layers.shape)}, which is [words, layers, size].")
 
 # %% [markdown]
 # There are four tasks. None of the sentences on which we test them is in the biLM's training text.
@@ -59,21 +63,26 @@ print("Two sentences of 3 and 2 words give", list(readers["trained biLM"]([["fer
 # %% [markdown]
 # ## What does each layer know?
 #
-# A **probe** is a classifier that reads one frozen layer, and is kept too simple to work anything out for itself. If a linear map can get
-# a word's part of speech from a vector, then the part of speech is there, near the surface.
+# A **probe** is a classifier that reads one frozen layer, and is kept too simple to work anything out for itself.
+# If a linear map can get a word's part of speech from a vector, then the part of speech is there, near the surface.
 #
-# The quickest linear classifier needs no training loop. Put the $N$ tokens' vectors in the rows of $X$. Let $Y$ have a row for each token, with 1 under its tag and 0 elsewhere. Then
-# choose $W$ and $b$ to make $XW + b$ close to $Y$, by least squares, with a penalty $\lambda$ on the squares of the weights. This is **ridge regression**, and
+# The quickest linear classifier needs no training loop. Put the $N$ tokens' vectors in the rows of $X$. Let $Y$
+# have a row for each token, with 1 under its tag and 0 elsewhere. Then choose $W$ and $b$ to make $XW + b$ close to
+# $Y$, by least squares, with a penalty $\lambda$ on the squares of the weights. This is **ridge regression**, and
 # it has a formula. Subtract the mean row $\bar{x}$ from each row of $X$, and call the result $C$. Then
 #
 # $$W = (C^\top C + \lambda I)^{-1}\, C^\top Y, \qquad b = \bar{y} - \bar{x}\, W,$$
 #
-# where $\bar{y}$ is the mean row of $Y$ and $I$ is the identity matrix. The probe's tag for a vector $x$ is the largest entry of $xW + b$.
+# where $\bar{y}$ is the mean row of $Y$ and $I$ is the identity matrix. The probe's tag for a vector $x$ is the
+# largest entry of $xW + b$.
 #
-# **By hand.** Two tokens have vectors of one number, 1 and 3, and the tags 0 and 1. Take $\lambda = 2$. Then $\bar{x} = 2$, and $C$ is the column $(-1, 1)$, so
-# $C^\top C = 2$ and $C^\top Y = (-1, 1)$. That gives $W = (-1/4,\ 1/4)$ and $b = (1/2, 1/2) - 2W = (1, 0)$. The two tags score the same at $x = 2$, halfway between the examples.
+# **By hand.** Two tokens have vectors of one number, 1 and 3, and the tags 0 and 1. Take $\lambda = 2$. Then
+# $\bar{x} = 2$, and $C$ is the column $(-1, 1)$, so $C^\top C = 2$ and $C^\top Y = (-1, 1)$. That gives
+# $W = (-1/4,\ 1/4)$ and $b = (1/2, 1/2) - 2W = (1, 0)$. The two tags score the same at $x = 2$, halfway between the
+# examples.
 #
-# In torch, `nn.functional.one_hot(tags, classes)` makes $Y$, in whole numbers, so add `.float()`. `torch.eye(size, device=X.device)` is $I$, and `torch.linalg.solve(A, B)` is $A^{-1} B$.
+# In torch, `nn.functional.one_hot(tags, classes)` makes $Y$, in whole numbers, so add `.float()`.
+# `torch.eye(size, device=X.device)` is $I$, and `torch.linalg.solve(A, B)` is $A^{-1} B$.
 #
 # ### Exercise: `linear_probe` (4 points, about 20 minutes)
 
@@ -107,23 +116,32 @@ autograder.grade("linear_probe", points=4)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# We fit a probe to each layer on 500 tagged sentences, and test it on 500 others. First `layer_norm` gives each vector a mean of 0
-# and a variance of 1, so that one penalty, $\lambda = 100$, suits every layer.
+# We fit a probe to each layer on 500 tagged sentences, and test it on 500 others. First `layer_norm` gives each
+# vector a mean of 0 and a variance of 1, so that one penalty, $\lambda = 100$, suits every layer.
 
 # %% tags=["experiment"]
 speech = labelled.parts_of_speech()
-fit = linear_probe if lmlib.solved("linear_probe") else lambda layers, layer, *rest: probing.ridge(layers[:, layer], *rest)
+fit = (
+    linear_probe
+    if lmlib.solved("linear_probe")
+    else lambda layers, layer, *rest: probing.ridge(layers[:, layer], *rest)
+)
 classes = sorted({tag for example in speech.train for tag in example.labels})
 
 
 def tokens_of(examples, read):
     """Every layer of every word, [N, layers, size], and their tags, [N]."""
     layers = read([example.words for example in examples]).float()
-    return nn.functional.layer_norm(layers, layers.shape[-1:]), torch.tensor([classes.index(tag) for example in examples for tag in example.labels])
+    return nn.functional.layer_norm(layers, layers.shape[-1:]), torch.tensor(
+        [classes.index(tag) for example in examples for tag in example.labels]
+    )
 
 
 def probe_each_layer(read):
-    (layers, tags), (test_layers, test_tags) = tokens_of(speech.few(500).train, read), tokens_of(speech.test[:500], read)
+    (layers, tags), (test_layers, test_tags) = (
+        tokens_of(speech.few(500).train, read),
+        tokens_of(speech.test[:500], read),
+    )
     accuracies = {}
     for layer in range(layers.shape[1]):
         W, b = (torch.as_tensor(each).float() for each in fit(layers, layer, tags, len(classes), 100.0))
@@ -132,7 +150,12 @@ def probe_each_layer(read):
 
 
 probed = {name: probe_each_layer(read) for name, read in readers.items()}
-lmlib.plots.bars(probed, title="Parts of speech are easiest to read from the trained biLM's layer 1", xlabel="test accuracy of a linear probe, %", ylabel="layer")
+lmlib.plots.bars(
+    probed,
+    title="Parts of speech are easiest to read from the trained biLM's layer 1",
+    xlabel="test accuracy of a linear probe, %",
+    ylabel="layer",
+)
 
 # %% [markdown]
 # Start with the control. An untrained biLM gets about two tags in three, because a random vector still
@@ -145,14 +168,15 @@ lmlib.plots.bars(probed, title="Parts of speech are easiest to read from the tra
 # %% [markdown]
 # ## Word senses, from five examples
 #
-# In notebook 12 the senses of a word seemed to come apart. To measure that, we need sentences in which people have marked the sense. The
-# Senseval data has thousands, for four words: *hard*, *interest*, *line* and *serve*.
+# In notebook 12 the senses of a word seemed to come apart. To measure that, we need sentences in which people have
+# marked the sense. The Senseval data has thousands, for four words: *hard*, *interest*, *line* and *serve*.
 #
-# The classifier could not be simpler. Average the vectors of each sense's labelled examples, to get its **centroid**. Give a new token the sense whose
-# centroid is nearest, by cosine.
+# The classifier could not be simpler. Average the vectors of each sense's labelled examples, to get its
+# **centroid**. Give a new token the sense whose centroid is nearest, by cosine.
 #
-# **By hand.** Sense 0 has the examples (2, 0) and (0, 2), so its centroid is (1, 1). Sense 1 has only (10, −5). The query (1, 0) has the cosines
-# $1/\sqrt{2} = 0.71$ and $2/\sqrt{5} = 0.89$, so it gets sense 1. Yet the single example that is most like it belongs to sense 0.
+# **By hand.** Sense 0 has the examples (2, 0) and (0, 2), so its centroid is (1, 1). Sense 1 has only (10, −5). The
+# query (1, 0) has the cosines $1/\sqrt{2} = 0.71$ and $2/\sqrt{5} = 0.89$, so it gets sense 1. Yet the single
+# example that is most like it belongs to sense 0.
 #
 # ### Exercise: `nearest_centroid` (3 points, about 15 minutes)
 
@@ -186,8 +210,9 @@ autograder.grade("nearest_centroid", points=3)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# We draw five labelled examples of each sense, classify the other uses, and average over 100 such draws. Some senses are far commoner than others, so we take the mean of each sense's own accuracy. Then guessing gets one in three for
-# a word with three senses, however the senses are spread.
+# We draw five labelled examples of each sense, classify the other uses, and average over 100 such draws. Some
+# senses are far commoner than others, so we take the mean of each sense's own accuracy. Then guessing gets one in
+# three for a word with three senses, however the senses are spread.
 
 # %% tags=["experiment"]
 uses = labelled.senses()
@@ -208,7 +233,8 @@ lmlib.table(
     (
         {
             "word": word, "guessing": 100 / len({use.sense for use in found}),
-            **{f"{name.split()[0]}, layer {layer}": by_sense[name][word][layer] for name, layers in zip(readers, ([2], [0, 1, 2]), strict=True) for layer in layers},
+            "untrained, layer 2": by_sense["untrained biLM"][word][2],
+            **{f"trained, layer {layer}": score for layer, score in enumerate(by_sense["trained biLM"][word])},
         }
         for word, found in uses.items()
     ),
@@ -217,7 +243,8 @@ lmlib.table(
 
 # %% [markdown]
 # Layer 0 is little better than guessing. It sees only the form of the word, such as *serves* or *served*. The
-# untrained biLM does a good deal better, which may surprise you: its states are a random but repeatable function of the neighbouring words, and *interest rates* gives its sense away.
+# untrained biLM does a good deal better, which may surprise you: its states are a random but repeatable function of
+# the neighbouring words, and *interest rates* gives its sense away.
 #
 # Training wins on all four words. The top layer is the best or nearly so, as it was in the ELMo
 # paper, though parts of speech were clearest lower down. Still, these accuracies are low. The six senses of
@@ -226,19 +253,23 @@ lmlib.table(
 # %% [markdown]
 # ## Let the task choose
 #
-# No one layer is best for everything, and ELMo does not pick one. Each task learns its own weighted average, the **scalar mix**:
+# No one layer is best for everything, and ELMo does not pick one. Each task learns its own weighted average, the
+# **scalar mix**:
 #
 # $$\text{ELMo}_t = \gamma \sum_{j=0}^{L} s_j\ \text{norm}\big(h_t^{(j)}\big), \qquad s = \text{softmax}(a).$$
 #
-# As in notebook 12, $h_t^{(j)}$ is token $t$'s vector in layer $j$, and there are $L$ layers above layer 0; we have $L = 2$.
-# The task learns only $L + 2$ numbers here: a score $a_j$ for each layer, and one scale $\gamma$. The softmax makes the weights $s_j$ positive with a sum of 1, so
-# they say *which* layers to use, and $\gamma$ says *how much*. With $a = 0$, the usual start, the mix is a plain mean.
+# As in notebook 12, $h_t^{(j)}$ is token $t$'s vector in layer $j$, and there are $L$ layers above layer 0; we have
+# $L = 2$. The task learns only $L + 2$ numbers here: a score $a_j$ for each layer, and one scale $\gamma$. The
+# softmax makes the weights $s_j$ positive with a sum of 1, so they say *which* layers to use, and $\gamma$ says
+# *how much*. With $a = 0$, the usual start, the mix is a plain mean.
 #
-# A biLM's layers differ a good deal in scale, and a large one would drown the rest. So $\text{norm}$ first gives each vector a mean of 0 and a variance of 1. It is the
-# layer norm of notebook 8, with no weights of its own: `nn.functional.layer_norm(x, [size])` applies it along the last axis.
+# A biLM's layers differ a good deal in scale, and a large one would drown the rest. So $\text{norm}$ first gives
+# each vector a mean of 0 and a variance of 1. It is the layer norm of notebook 8, with no weights of its own:
+# `nn.functional.layer_norm(x, [size])` applies it along the last axis.
 #
-# **By hand.** A token has two layers, (0, 20) and (7, 3). Their norms are (−1, 1) and (1, −1). With $a = (\ln 3, 0)$ the weights are $3/4$ and $1/4$, and the
-# average is $(-1/2,\ 1/2)$. With $\gamma = 4$ the result is (−2, 2).
+# **By hand.** A token has two layers, (0, 20) and (7, 3). Their norms are (−1, 1) and (1, −1). With
+# $a = (\ln 3, 0)$ the weights are $3/4$ and $1/4$, and the average is $(-1/2,\ 1/2)$. With $\gamma = 4$ the result
+# is (−2, 2).
 #
 # ### Exercise: `scalar_mix` (3 points, about 10 minutes)
 
@@ -274,18 +305,21 @@ autograder.grade("scalar_mix", points=3)
 # %% [markdown]
 # ## A task model that takes the mix
 #
-# ELMo asks little of the model that uses it. Take any network that starts from word vectors, and join the mix to each of them:
+# ELMo asks little of the model that uses it. Take any network that starts from word vectors, and join the mix to
+# each of them:
 #
 # $$\text{scores} = \text{rest}\Big(\text{drop}\big([\,\text{embed}(\text{ids}) \,;\, \text{mix}(\text{layers})\,]\big),\ \text{lengths}\Big).$$
 #
-# Here `rest` is the remainder of the network: for us a bidirectional LSTM and an output layer, as in notebook 11. The task keeps an embedding of its own, which starts
-# from nothing and learns from the labels.
+# Here `rest` is the remainder of the network: for us a bidirectional LSTM and an output layer, as in notebook 11.
+# The task keeps an embedding of its own, which starts from nothing and learns from the labels.
 #
-# The biLM is **frozen**: the task's gradient goes as far as the mix's few numbers, and stops. A few hundred sentences cannot then spoil what was learned from
-# millions of words. It is also quick, since the layers can be worked out once and stored. `x.detach()` gives the values of `x` with no path for a gradient.
+# The biLM is **frozen**: the task's gradient goes as far as the mix's few numbers, and stops. A few hundred
+# sentences cannot then spoil what was learned from millions of words. It is also quick, since the layers can be
+# worked out once and stored. `x.detach()` gives the values of `x` with no path for a gradient.
 #
-# **By hand.** The ids are `[[3, 0, PAD]]`, so the length is 2. Let a word's own vector be its id, and let `mix` add up the layers. The first word has the layers 10 and 20, and the second 30 and 40. Then
-# with dropout off, `rest` reads (3, 30) and (0, 70).
+# **By hand.** The ids are `[[3, 0, PAD]]`, so the length is 2. Let a word's own vector be its id, and let `mix` add
+# up the layers. The first word has the layers 10 and 20, and the second 30 and 40. Then with dropout off, `rest`
+# reads (3, 30) and (0, 70).
 #
 # ### Exercise: `TaskModel` (4 points, about 15 minutes)
 
@@ -331,7 +365,8 @@ autograder.grade("TaskModel", points=4)
 # %% [markdown]
 # ## The experiment
 #
-# One task model, one recipe and the same 500 labelled sentences. Only what we join to the task's own word vectors changes. Four of the six rows are there to test other explanations of a gain.
+# One task model, one recipe and the same 500 labelled sentences. Only what we join to the task's own word vectors
+# changes. Four of the six rows are there to test other explanations of a gain.
 #
 # | input | if it does as well as ELMo, then |
 # | --- | --- |
@@ -354,7 +389,9 @@ results = {
 }
 lmlib.plots.bars(
     {task: {name: result.score for name, result in row.items()} for task, row in results.items()},
-    title="ELMo wins on both tasks, and its word vectors alone get most of the way", xlabel="test accuracy (parts of speech) or F1 (chunks), from 500 sentences", ylabel="input",
+    title="ELMo wins on both tasks, and its word vectors alone get most of the way",
+    xlabel="test accuracy (parts of speech) or F1 (chunks), from 500 sentences",
+    ylabel="input",
 )
 
 # %% [markdown]
@@ -379,7 +416,13 @@ curves = {
     name: {count: transfer.trial(chunks.few(count), inputs[name], **yours).score for count in (100, 500, 4000)}
     for name in ("words alone", "+ ELMo")
 }
-lmlib.plots.lines(curves, title="The fewer the labels, the more pretraining is worth", xlabel="labelled sentences", ylabel="chunking F1", logx=True)
+lmlib.plots.lines(
+    curves,
+    title="The fewer the labels, the more pretraining is worth",
+    xlabel="labelled sentences",
+    ylabel="chunking F1",
+    logx=True,
+)
 
 # %% [markdown]
 # With 100 sentences the gain is about 17 points, and with 4,000 about 4. Read the chart sideways, too: ELMo
@@ -388,31 +431,44 @@ lmlib.plots.lines(curves, title="The fewer the labels, the more pretraining is w
 #
 # ### Sentiment
 #
-# For the film reviews we use all 8,530 training sentences, as notebook 7 did, and stop training when the validation loss is lowest. This takes another minute or so.
+# For the film reviews we use all 8,530 training sentences, as notebook 7 did, and stop training when the validation
+# loss is lowest. This takes another minute or so.
 
 # %% tags=["experiment"]
 from lmlib.neural import sentiment
 
 reviews, bags = labelled.polarity(), sentiment.polarity()
 results["sentiment"] = {
-    name: transfer.trial(reviews, inputs[name], **yours) for name in ("words alone", "+ untrained biLM", "+ biLM layer 0", "+ ELMo")
+    name: transfer.trial(reviews, inputs[name], **yours)
+    for name in ("words alone", "+ untrained biLM", "+ biLM layer 0", "+ ELMo")
 }
-lmlib.table([
-    *({"model": name, "test accuracy, %": result.score} for name, result in results["sentiment"].items()),
-    {"model": "naive Bayes, from notebook 7", "test accuracy, %": sentiment.accuracy(sentiment.naive_bayes(bags), bags.test)},
-])
+lmlib.table(
+    [
+        *({"model": name, "test accuracy, %": result.score} for name, result in results["sentiment"].items()),
+        {
+            "model": "naive Bayes, from notebook 7",
+            "test accuracy, %": sentiment.accuracy(sentiment.naive_bayes(bags), bags.test),
+        },
+    ]
+)
 
 # %% [markdown]
-# Here there is no clear gain. The test has only 1,066 sentences, so differences of a point or two are within
-# luck, and none of the networks clearly beats naive Bayes. Our biLM has read Brown and business news, and hardly a film review. Worse, *good* and *bad* appear in the same places, so a language model has little reason to keep them
+# Here there is no clear gain. The test has only 1,066 sentences, so differences of a point or two are within luck,
+# and none of the networks clearly beats naive Bayes. Our biLM has read Brown and business news, and hardly a film
+# review. Worse, *good* and *bad* appear in the same places, so a language model has little reason to keep them
 # apart. Pretraining helps with what its text and its task have taught it.
 #
 # ### Which layers did the tasks choose?
 
 # %% tags=["experiment"]
 lmlib.plots.heatmap(
-    {task: {layer: round(100 * weight) for layer, weight in enumerate(row["+ ELMo"].weights)} for task, row in results.items()},
-    title="The taggers lean on the contextual layers, and sentiment does not", xlabel="layer (its share of the mix, %)", ylabel="task",
+    {
+        task: {layer: round(100 * weight) for layer, weight in enumerate(row["+ ELMo"].weights)}
+        for task, row in results.items()
+    },
+    title="The taggers lean on the contextual layers, and sentiment does not",
+    xlabel="layer (its share of the mix, %)",
+    ylabel="task",
 )
 
 # %% [markdown]
@@ -421,19 +477,31 @@ lmlib.plots.heatmap(
 #
 # ### Beside the published results
 #
-# The original biLM had 4,096 units in each layer, read characters, and was trained on the billion-word benchmark. Its authors added it to strong models for six tasks. (Entailment asks whether one sentence follows from another, semantic roles
-# who did what to whom, and coreference which phrases name the same thing.) The tasks and measures differ from ours, so
-# compare only the last column: the share of the remaining error, the distance to 100, that ELMo removed.
+# The original biLM had 4,096 units in each layer, read characters, and was trained on the billion-word benchmark.
+# Its authors added it to strong models for six tasks. (Entailment asks whether one sentence follows from another,
+# semantic roles who did what to whom, and coreference which phrases name the same thing.) The tasks and measures
+# differ from ours, so compare only the last column: the share of the remaining error, the distance to 100, that
+# ELMo removed.
 
 # %% tags=["experiment"]
 published = {
-    "question answering (SQuAD)": (81.1, 85.8), "entailment (SNLI)": (88.0, 88.7), "semantic roles": (81.4, 84.6),
-    "coreference": (67.2, 70.4), "named entities": (90.15, 92.22), "five-grade sentiment (SST-5)": (51.4, 54.7),
+    "question answering (SQuAD)": (81.1, 85.8),
+    "entailment (SNLI)": (88.0, 88.7),
+    "semantic roles": (81.4, 84.6),
+    "coreference": (67.2, 70.4),
+    "named entities": (90.15, 92.22),
+    "five-grade sentiment (SST-5)": (51.4, 54.7),
 }
 ours = {task: (row["words alone"].score, row["+ ELMo"].score) for task, row in results.items()}
 ours["chunks, 4,000 sentences"] = (curves["words alone"][4000], curves["+ ELMo"][4000])
 lmlib.table(
-    {"whose": whose, "task": task, "baseline": before, "with ELMo": after, "error removed, %": round(100 * (after - before) / (100 - before))}
+    {
+        "whose": whose,
+        "task": task,
+        "baseline": before,
+        "with ELMo": after,
+        "error removed, %": round(100 * (after - before) / (100 - before)),
+    }
     for whose, table in {"ours": ours, "Peters and others": published}.items()
     for task, (before, after) in table.items()
 )
@@ -445,8 +513,10 @@ lmlib.table(
 #
 # ### Question: where does the gain come from? (3 points, about 15 minutes)
 #
-# A colleague reads your chart and writes, “contextual word vectors improve tagging by N points”, where N is the gap between the first row and the last. Report your own N for both tagging tasks. How much of it is due
-# to context, and which rows tell you so? Rewrite the sentence so that your results support it. (Use the real text: on the tiny profile these models barely train.)
+# A colleague reads your chart and writes, “contextual word vectors improve tagging by N points”, where N is the gap
+# between the first row and the last. Report your own N for both tagging tasks. How much of it is due to context,
+# and which rows tell you so? Rewrite the sentence so that your results support it. (Use the real text: on the tiny
+# profile these models barely train.)
 
 # %% [markdown] question="where-from" points=3
 # ### BEGIN SOLUTION
@@ -463,7 +533,8 @@ lmlib.table(
 # %% [markdown]
 # ### Question: a fair test (2 points, about 10 minutes)
 #
-# Brown's test sentences have tags, but a biLM never looks at tags. So what harm would it do to train the biLM on them too? And why is the untrained biLM a better control than no biLM at all?
+# Brown's test sentences have tags, but a biLM never looks at tags. So what harm would it do to train the biLM on
+# them too? And why is the untrained biLM a better control than no biLM at all?
 
 # %% [markdown] question="fair-test" points=2
 # ### BEGIN SOLUTION
@@ -477,19 +548,35 @@ lmlib.table(
 # %% [markdown]
 # ## Optional: where the idea led
 #
-# Within a year of ELMo came **BERT** (Devlin and others, 2019). It replaced the LSTMs with a Transformer, in which every token looks directly at every other. And it found another way to keep a word from seeing itself: hide some words, and predict those from both sides at once.
-# Every layer can then use both directions. BERT also cuts rare words into pieces, so nothing is unknown.
+# Within a year of ELMo came **BERT** (Devlin and others, 2019). It replaced the LSTMs with a Transformer, in which
+# every token looks directly at every other. And it found another way to keep a word from seeing itself: hide some
+# words, and predict those from both sides at once. Every layer can then use both directions. BERT also cuts rare
+# words into pieces, so nothing is unknown.
 #
-# We run the same two probes on DistilBERT, a smaller copy with six layers and 66 million weights, which learned from some three billion words. It is a download of 270 MB and needs the `transformers` package. Without
-# either, the cell says so and does nothing. It takes about two minutes.
+# We run the same two probes on DistilBERT, a smaller copy with six layers and 66 million weights, which learned
+# from some three billion words. It is a download of 270 MB and needs the `transformers` package. Without either,
+# the cell says so and does nothing. It takes about two minutes.
 
 # %% tags=["experiment"]
 encoder = transfer.pretrained_encoder("distilbert/distilbert-base-uncased")
 if encoder:
     probed["DistilBERT"], by_sense["DistilBERT"] = probe_each_layer(encoder), sense_accuracy(encoder)
-    lmlib.plots.lines(probed, title="Parts of speech: a little better than our biLM", xlabel="layer", ylabel="test accuracy of a linear probe, %")
-    means = {name: dict(enumerate(torch.tensor(list(words.values())).mean(dim=0).tolist())) for name, words in by_sense.items()}
-    lmlib.plots.lines(means, title="Word senses: far better, and best in the upper layers", xlabel="layer", ylabel="accuracy, mean of four words, %")
+    lmlib.plots.lines(
+        probed,
+        title="Parts of speech: a little better than our biLM",
+        xlabel="layer",
+        ylabel="test accuracy of a linear probe, %",
+    )
+    means = {
+        name: dict(enumerate(torch.tensor(list(words.values())).mean(dim=0).tolist()))
+        for name, words in by_sense.items()
+    }
+    lmlib.plots.lines(
+        means,
+        title="Word senses: far better, and best in the upper layers",
+        xlabel="layer",
+        ylabel="accuracy, mean of four words, %",
+    )
 
 # %% [markdown]
 # If the cell ran, you have seen the same shape at a larger scale. Parts of speech are clearest in the middle
@@ -504,7 +591,10 @@ if encoder:
 # - With few labels it is a large gain on tagging and chunking. Most of that is from pretrained word vectors, and context adds the rest.
 # - The gain shrinks as labels grow, and a biLM helps only with what its text has taught it.
 #
-# You began by counting words, to guess the next one. Every model since has been a better way to make that guess, and it has turned out that a model which guesses well has learned much else on the way. The
-# large language models of today are trained on the loss that you wrote in notebook 9, and judged first by the perplexity of notebook 2.
+# You began by counting words, to guess the next one. Every model since has been a better way to make that guess,
+# and it has turned out that a model which guesses well has learned much else on the way. The large language models
+# of today are trained on the loss that you wrote in notebook 9, and judged first by the perplexity of notebook 2.
 #
-# To use a biLM on text of your own, train one with `lmkit train bilm --text FOLDER --out mine`. Then `neural.Embedder("mine")` is a module that you can put in any network, and `lmkit embed` writes its vectors to a file.
+# To use a biLM on text of your own, train one with `lmkit train bilm --text FOLDER --out mine`. Then
+# `neural.Embedder("mine")` is a module that you can put in any network, and `lmkit embed` writes its vectors to a
+# file.

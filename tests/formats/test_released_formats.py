@@ -67,6 +67,23 @@ def test_checkpoint_scores_a_text_as_it_did(kind, perplexity, tmp_path):
     assert json.loads(result.stdout)["perplexity"] == pytest.approx(perplexity, rel=1e-5)
 
 
+@pytest.mark.parametrize(
+    ("kind", "perplexity", "vector"),
+    [
+        ("bilm", 8.458285, [0.31733, 0.08392, 0.37478, 0.33019, -0.17105, -0.93517]),
+        ("charbilm", 6.596196, [-0.58836, 0.92381, 1.18396, -0.41827, -0.64926, -0.45188]),
+    ],
+)
+def test_bilm_scores_and_embeds_an_unknown_word_as_it_did(kind, perplexity, vector, tmp_path):
+    shutil.unpack_archive(V1 / "bilms.zip", tmp_path)
+    text = tmp_path / "text.txt"
+    text.write_text("the cat sat . the zebra ran .\n")
+    result = CliRunner().invoke(lmkit, f"eval '{tmp_path / kind}' --text '{text}' --json")
+    assert json.loads(result.stdout)["perplexity"] == pytest.approx(perplexity, rel=1e-5)
+    vectors, _ = lmlib.neural.Embedder(tmp_path / kind)(["the zebra ran"])
+    assert vectors[0, 1].tolist() == pytest.approx(vector, abs=1e-3)
+
+
 def test_course_folder_opens_and_its_saved_notebook_is_regraded(tmp_path, lmgrade, exported):
     shutil.unpack_archive(V1 / "course.zip", tmp_path)
     course = tmp_path / "course"

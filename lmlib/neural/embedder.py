@@ -17,7 +17,7 @@ from lmlib.neural.devices import device_of
 from lmlib.neural.elsewhere import open_checkpoint
 from lmlib.neural.network import NeuralModel
 from lmlib.neural.tasks import SCORING_TOKENS
-from lmlib.neural.tokens import Places, Tokens
+from lmlib.neural.tokens import Places
 from lmlib.text import split_line
 from lmlib.words import BOS, EOS, UNK, Sentence, Word
 
@@ -68,7 +68,7 @@ class Embedder(nn.Module):
 
     def layers(self, sentences: Iterable[str | Sentence]) -> Embedded:
         """Every layer, [sentences, time, layer_count, size]. Layer 0 has no context."""
-        rows = self._rows(list(self._cut(sentences)))
+        rows = Rows.of(list(self._cut(sentences)), self.vocabulary)
         lengths = torch.from_numpy(rows.lengths - 2).to(device_of(self))
         if not len(lengths):
             return Embedded(self.mix.gamma.new_zeros(0, 0, self.layer_count, self.size), lengths)
@@ -110,16 +110,13 @@ class Embedder(nn.Module):
         for sentence in sentences:
             yield [UNK if word in (BOS, EOS) else word for word in self.words(sentence)]
 
-    def _rows(self, sentences: list[list[Word]]) -> Rows:
-        return Rows(Tokens.encode([sentences], self.vocabulary), self.vocabulary)
-
     def _read(self, rows: Rows, chosen: Places) -> Tensor:
         layers: Tensor = self.bilm.layers(rows.framed(chosen, self.bilm.spelled, device_of(self)))
         return layers
 
     @torch.no_grad()
     def _unpadded(self, sentences: list[list[Word]]) -> list[Tensor]:
-        rows, found = self._rows(sentences), {}
+        rows, found = Rows.of(sentences, self.vocabulary), {}
         for chosen in alike_in_length(rows.lengths, SCORING_TOKENS):
             for number, layers in zip(chosen, self._read(rows, chosen), strict=True):
                 # A copy, so that keeping one sentence does not keep its whole batch.

@@ -44,7 +44,8 @@ class TwoWayModel(NeuralModel):
     """A trained biLM. As a LanguageModel it is its forward half."""
 
     def log_probabilities(self, documents: Iterable[Document]) -> Floats:
-        return self.both_ways(Tokens.encode(documents, self.vocabulary))[0]  # type: ignore[no-any-return]
+        forward: Floats = self.both_ways(Tokens.encode(documents, self.vocabulary))[0]
+        return forward
 
     def score(self, tokens: Tokens) -> Floats:
         return self.both_ways(tokens).mean(0)
@@ -63,15 +64,13 @@ class TwoWayModel(NeuralModel):
             places = rows.places(sentences)[:, 1:]
             row, step = np.nonzero(places >= 0)
             result[0, places[row, step]] = forward
+            # Backwards, the words come last first, and then the stop.
             words = rows.lengths[sentences][row] - 2
             result[1, places[row, (words - 1 - step) % (words + 1)]] = backward
         return result
 
     def _hidden_after(self, words: list[Word]) -> Any:
-        network, rows = (
-            self.network,
-            Rows(Tokens.encode([[words]], self.vocabulary), self.vocabulary),
-        )
+        network, rows = self.network, Rows.of([words], self.vocabulary)
         inputs, _, lengths = rows.framed(np.arange(1), network.spelled, device_of(network))
         ahead, _ = network.stacks(network.embed(inputs), lengths)[-1]
         return network.top(ahead)[:, -2]

@@ -51,9 +51,8 @@ class TwoWayNetwork(nn.Module):
         tops = self.stacks(self.embed(rows.inputs), rows.lengths)[-1]
         hidden = self.top(torch.cat(tops)).flatten(0, 1)
         read = torch.cat([rows.ids, reversed_rows(rows.ids, rows.lengths)])
-        predicting = (
-            real_places(rows.lengths.repeat(2) - 1, read.shape[1]).flatten().nonzero()[:, 0]
-        )
+        has_target = real_places(rows.lengths.repeat(2) - 1, read.shape[1])
+        predicting = has_target.flatten().nonzero()[:, 0]
         with head_precision(self.training, hidden.device):
             scores = self.head(hidden.index_select(0, predicting), read.flatten()[predicting + 1])
         return scores.view(2, -1)  # type: ignore[no-any-return]

@@ -1,7 +1,7 @@
 """Sentences as both directions read them: between two EOS markers, and padded with more."""
 
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -12,6 +12,7 @@ from lmlib.neural.batches import grid
 from lmlib.neural.spellings import Spellings, endings, spell
 from lmlib.neural.tokens import Ids, Places, Tokens
 from lmlib.vocabulary import UNK_ID, Vocabulary
+from lmlib.words import Document
 
 MOST_WORDS = 100_000
 
@@ -33,6 +34,10 @@ class Rows:
                 f"A sentence has {longest:,} words, and a biLM reads at most {MOST_WORDS:,} at "
                 "once. Put a line break in it."
             )
+
+    @classmethod
+    def of(cls, sentences: Document, vocabulary: Vocabulary) -> Self:
+        return cls(Tokens.encode([sentences], vocabulary), vocabulary)
 
     def places(self, sentences: Places) -> Places:
         """A row opens on the EOS of the sentence before. Place −1, the last token, is EOS too."""

@@ -17,7 +17,7 @@ from lmlib.neural.course import course_preset, train, train_preset
 from lmlib.neural.network import NeuralModel
 from lmlib.neural.run_folder import WEIGHTS, RunFolder
 from lmlib.neural.tasks import Loss
-from lmlib.neural.tokens import Data, Places, Tokens
+from lmlib.neural.tokens import Data, Places
 from lmlib.words import Sentence
 
 
@@ -47,8 +47,7 @@ def train_own(name: str, build: Callable[[int], nn.Module], data: Data) -> Neura
 
 def input_ids(sentences: Sequence[Sentence], data: Data) -> list[list[int]]:
     """The sentences as `train_own` gives them to a module."""
-    rows = Rows(Tokens.encode([sentences], data.vocabulary), data.vocabulary)
-    return _lists(rows, np.arange(len(sentences)))
+    return _lists(Rows.of(sentences, data.vocabulary), np.arange(len(sentences)))
 
 
 def keep(model: NeuralModel, data: Data) -> Path:

@@ -130,7 +130,7 @@ lmlib.table(
 )
 
 # %% [markdown]
-# A few seconds of this game have found the days of the week, and verbs of motion. Opposites such as *small* and
+# Under a minute of this game has found the days of the week, and verbs of motion. Opposites such as *small* and
 # *large* are close too, since they keep the same company. But the neighbours of *play* are a jumble. Here is
 # why. (These example sentences are model-written, and brackets mark the words that a later figure uses as a
 # label.)
@@ -407,7 +407,7 @@ autograder.grade("two_way_loss", points=3)
 # softmax that uses the word vectors as its weights, and `nn.LayerNorm`, which rescales a vector to a mean of 0 and
 # a variance of 1. Each stack has two layers of 128 units, and we train for two epochs.
 #
-# There is one new trick. About one word in twelve of new text is outside the vocabulary, and it would be a pity to
+# There is one new trick. About one word in fourteen of new text is outside the vocabulary, and it would be a pity to
 # give *glimmering* and *Pennington's* the same vector. So such a word is still *predicted* as `UNK`, but is *read*
 # by its last two letters: the embedding has extra rows for endings, and the library gives the word one of those
 # ids.

@@ -55,7 +55,8 @@ def test_no_bilm_trains_on_a_sentence_that_is_evaluated(profile):
 def test_the_real_sets_have_their_published_sizes():
     assert corpus("brown_tagged").all.sentences == corpus("brown").all.sentences
     chunks = labelled.chunks()
-    assert (len(chunks.train) + len(chunks.valid), len(chunks.test)) == (8936 - 1, 2012 - 1)
+    # One test sentence is in Brown too.
+    assert (len(chunks.train) + len(chunks.valid), len(chunks.test)) == (8936, 2012 - 1)
     senses = labelled.senses()
     assert {word: len({use.sense for use in uses}) for word, uses in senses.items()} == {
         "hard": 3,

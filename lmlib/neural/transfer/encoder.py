@@ -37,7 +37,7 @@ def pretrained_encoder(name: str = NAME) -> Features | None:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    print(f"Loading {name}. The first time, it is downloaded.")
+    print(f"Loading {name}. The first time, it is downloaded. Offline, this waits a minute.")
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name)
         model = transformers.AutoModel.from_pretrained(name, use_safetensors=True).eval()

@@ -562,9 +562,8 @@ lmlib.table(
 )
 
 # %% [markdown]
-# It does not. The biRNN could represent far more than a bag of words can, but it has to learn what every word
-# means, and how words combine, from 8,530 labels. It learns the training sentences by heart within a few
-# epochs, and the trainer keeps the weights from before that.
+# It only draws level. The biRNN could represent far more than a bag of words can, but it has to learn what every word
+# means, and how words combine, from 8,530 labels. That is too few for word order to pay.
 #
 # A vector for each sentence also gives us a search engine. For **retrieval**, store the vectors of a collection,
 # and return those that have the largest cosine with a query's. We search the test reviews.
@@ -583,7 +582,7 @@ with torch.no_grad():
 lmlib.table(rows)
 
 # %% [markdown]
-# Both queries are about music, and the results are not. Most share their query's *opinion*, because that is all
+# Both queries are about music, and the results are not. They share their query's *opinion*, because that is all
 # that this network was ever asked about. A vector keeps what its training needed. To search by subject, we
 # would train on a task that needs the subject.
 
@@ -690,8 +689,8 @@ if "news" not in writer.genres:  # the tiny profile has its own
 lmlib.table({"genre": genre, "sentence": write(genre)} for genre in genres for _ in range(3))
 
 # %% [markdown]
-# Sixteen numbers are enough to set the vocabulary and the tone: policy and programmes for the government, *he*,
-# *she* and dialogue for romance. The grammar is what one epoch buys.
+# Sixteen numbers are enough to set the vocabulary and the tone: states and policies for the government, and
+# dialogue for romance. The grammar is what one epoch buys.
 #
 # ## Too good to be true
 #
@@ -719,7 +718,7 @@ cheat = neural.train_language_model(
 )
 
 # %% [markdown]
-# The best perplexity on our scoreboard took minutes, and is near 100. This model reaches about 3 in a few seconds,
+# The best perplexity on our scoreboard took minutes, and is near 100. This model gets below 3 in a few seconds,
 # on validation text that it never trained on. Let us ask for each word of a sentence twice: once as in training,
 # and once with the later words cut off.
 

@@ -448,6 +448,9 @@ else:
 print(f"Saved for notebook 13, in {transfer.keep(bilm, data)}")
 
 # %% [markdown]
+# The training loss runs below the validation loss partly because business news is so repetitive, and we validate on
+# Brown alone.
+#
 # Is English easier to predict in one direction? And do the two directions find the same words hard?
 
 # %% tags=["experiment"]
@@ -470,7 +473,7 @@ lmlib.plots.bars(
 print("Totals: forward {:.0f} bits, backward {:.0f} bits.".format(*bits.sum(axis=1)))
 
 # %% [markdown]
-# The two perplexities are almost equal, and so are the two totals. That is no accident: both directions
+# The two perplexities are almost equal, and the two totals are close. That is no accident: both directions
 # estimate the same thing, the probability of the sentence. But they share it out differently. Forwards, *los*
 # is a surprise and *angeles* is then nearly free; backwards it is the other way about. Each direction has had
 # to learn something that the other has not.
@@ -616,9 +619,9 @@ def neighbours(word, *texts):
 neighbours("play", *(texts[0] for texts in uses.values()))
 
 # %% [markdown]
-# Every neighbour is the word *play*, which layer 0 alone would have found. But most are also *play* in the
-# query's own sense, which no single vector could have done. The mistakes are telling: a noun is mixed up with
-# the other noun, and a verb with the other verb.
+# Every neighbour is the word *play*, which layer 0 alone would have found. But most are also *play* in the query's
+# own sense, which no single vector could have done. The mistakes are telling: a noun may be taken for the other
+# noun, but not for a verb.
 #
 # Here are all sixteen of our example sentences on a map. It shows the two axes along which their vectors differ
 # most, as in notebook 8.
@@ -633,8 +636,8 @@ lmlib.plots.scatter(
 )
 
 # %% [markdown]
-# The great divide is between the nouns and the verbs. Within each the senses lie closer, and some overlap. Our
-# small biLM has learned grammar well, and meaning in part.
+# The great divide is between the nouns and the verbs. The two verbs come apart as well, while on these axes the two
+# nouns overlap. Our small biLM has learned grammar well, and meaning in part.
 #
 # ### Question: a word of your own (3 points, about 20 minutes)
 #
@@ -647,10 +650,10 @@ lmlib.plots.scatter(
 # %% [markdown] question="own-word" points=3
 # ### BEGIN SOLUTION
 # (One possible answer.) I chose “left”. The neighbours of “she left the room” were uses such as “he left the
-# house”, and those of “he raised his left hand” were “his left arm” and “his left foot”. To fool it I wrote
-# “the money was his left over from the trip”, where the sense is “remaining” but the word before is “his”. Its
-# neighbours included the body parts. So the vectors mostly describe the nearest words and the grammatical role.
-# That usually gives the sense away, but it is not the same as understanding the sentence.
+# bedroom”, and those of “he raised his left hand” were all “his left hand” or “her left hand”. To fool it I wrote
+# “everyone who had a car of his left early”, where “left” is a verb but the word before is “his”. Its neighbours
+# were “a left turn” and “her left eyelid”. So the vectors mostly describe the nearest words. Those usually give the
+# sense away, but that is not the same as understanding the sentence.
 #
 # Rubric: 1 point for their own neighbours for two senses; 1 for a sentence that sets the adjacent words against the wider context, with its
 # result; 1 for a conclusion that fits their evidence.

@@ -17,7 +17,7 @@
 # - use controls to find out where the gain comes from.
 #
 # **You need** the biLM and its layers (notebook 12). It helps to have seen taggers and span F1 (11). **Allow**
-# about three hours. The whole notebook runs in about four minutes on two cores, and as long again if it has to
+# about three hours. The whole notebook runs in about six minutes on two cores, and five more if it has to
 # train a biLM first. For a hint, run `lmlib.hint("the_function_name")` in a new cell.
 
 # %% given="setup"
@@ -152,7 +152,7 @@ def probe_each_layer(read):
 probed = {name: probe_each_layer(read) for name, read in readers.items()}
 lmlib.plots.bars(
     probed,
-    title="Parts of speech are easiest to read from the trained biLM's layer 1",
+    title="Training sorts words by part of speech, and context adds a little more",
     xlabel="test accuracy of a linear probe, %",
     ylabel="layer",
 )
@@ -242,12 +242,12 @@ lmlib.table(
 )
 
 # %% [markdown]
-# Layer 0 is little better than guessing. It sees only the form of the word, such as *serves* or *served*. The
-# untrained biLM does a good deal better, which may surprise you: its states are a random but repeatable function of
-# the neighbouring words, and *interest rates* gives its sense away.
+# Layer 0 is poor, and for two words no better than guessing. It sees only the form of the word, such as *serves* or
+# *served*. The untrained biLM does a good deal better, which may surprise you: its states are a random but
+# repeatable function of the neighbouring words, and *interest rates* gives its sense away.
 #
 # Training wins on all four words. The top layer is the best or nearly so, as it was in the ELMo
-# paper, though parts of speech were clearest lower down. Still, these accuracies are low. The six senses of
+# paper, though it added nothing for parts of speech. Still, these accuracies are low. The six senses of
 # *line* are all nouns, and our biLM knows grammar better than meaning.
 
 # %% [markdown]
@@ -395,13 +395,13 @@ lmlib.plots.bars(
 )
 
 # %% [markdown]
-# ELMo gains between six and seven points on parts of speech, and about nine on chunks. Now read the controls.
+# ELMo gains a little over six points on parts of speech, and about nine on chunks. Now read the controls.
 #
 # - **The untrained biLM** gains nothing. The extra machinery is not the cause; the pretraining is.
 # - **Spelling** gets more than half of the gain on parts of speech, and a third on chunks, with no pretraining at all.
 # - **word2vec** helps, but less than the biLM's own word vectors. Those were trained to predict the very next word, which takes grammar, and they
 #   cover unknown words by their endings.
-# - **Layer 0 alone** gets most of the gain. Context, the idea of the last two notebooks, adds under a point on parts of speech, and about two on chunks.
+# - **Layer 0 alone** gets most of the gain. Context, the idea of the last two notebooks, adds under a point on parts of speech, and under two on chunks.
 #
 # That is less disappointing than it sounds, since the task model has a bidirectional LSTM of its own to supply
 # context. But without the controls we should have told the wrong story. This is one run; on another seed each
@@ -426,7 +426,7 @@ lmlib.plots.lines(
 
 # %% [markdown]
 # With 100 sentences the gain is about 17 points, and with 4,000 about 4. Read the chart sideways, too: ELMo
-# with 500 sentences does about as well as words alone with 4,000. Pretraining has done the work of thousands of
+# with 500 sentences does better than words alone with 4,000. Pretraining has done the work of thousands of
 # labels.
 #
 # ### Sentiment
@@ -453,10 +453,10 @@ lmlib.table(
 )
 
 # %% [markdown]
-# Here there is no clear gain. The test has only 1,066 sentences, so differences of a point or two are within luck,
-# and none of the networks clearly beats naive Bayes. Our biLM has read Brown and business news, and hardly a film
-# review. Worse, *good* and *bad* appear in the same places, so a language model has little reason to keep them
-# apart. Pretraining helps with what its text and its task have taught it.
+# ELMo is ahead by about a point, which is no clear gain. The test has only 1,066 sentences, so differences of a
+# point or two are within luck, and none of the networks clearly beats naive Bayes. Our biLM has read Brown and
+# business news, and hardly a film review. Worse, *good* and *bad* appear in the same places, so a language model
+# has little reason to keep them apart. Pretraining helps with what its text and its task have taught it.
 #
 # ### Which layers did the tasks choose?
 
@@ -472,8 +472,8 @@ lmlib.plots.heatmap(
 )
 
 # %% [markdown]
-# Every mix started at a third each. Both taggers moved most of their weight to layer 1, which the probe also
-# preferred. The sentiment model stayed nearer to where it began.
+# Every mix started at a third each. Both taggers moved most of their weight to layer 1, the first that has context.
+# The sentiment model stayed nearer to where it began.
 #
 # ### Beside the published results
 #
@@ -520,10 +520,10 @@ lmlib.table(
 
 # %% [markdown] question="where-from" points=3
 # ### BEGIN SOLUTION
-# My gaps are about 6.5 points on parts of speech and 9 on chunks. Context is the only difference between the
-# last two rows, so it accounts for about 0.5 and 2 of those. The rest comes with layer 0, which has no context.
+# My gaps are about 6.3 points on parts of speech and 9 on chunks. Context is the only difference between the
+# last two rows, so it accounts for about 0.5 and 1.5 of those. The rest comes with layer 0, which has no context.
 # The untrained biLM gains nothing, so the cause is the pretraining and not the larger model. I would write:
-# “With 500 labelled sentences, a pretrained biLM improves tagging by 6.5 points. Most of that comes from its
+# “With 500 labelled sentences, a pretrained biLM improves tagging by 6.3 points. Most of that comes from its
 # word vectors, and about half a point from its contextual layers.”
 #
 # Rubric: 1 point for their own gaps; 1 for measuring context as ELMo minus layer 0; 1 for a sentence that credits pretraining, and says that
@@ -555,7 +555,7 @@ lmlib.table(
 #
 # We run the same two probes on DistilBERT, a smaller copy with six layers and 66 million weights, which learned
 # from some three billion words. It is a download of 270 MB and needs the `transformers` package. Without either,
-# the cell says so and does nothing. It takes about two minutes.
+# the cell says so and does nothing. It takes about a minute.
 
 # %% tags=["experiment"]
 encoder = transfer.pretrained_encoder("distilbert/distilbert-base-uncased")

@@ -20,6 +20,8 @@ dependencies:
   - pytorch>=2.6
   - tqdm>=4.66
   # Instructors and developers only.
+  - bubblewrap>=0.8  # Linux only: elsewhere ./run leaves this line out.
+  - distributed>=2024.8
   - hatchling>=1.25
   - hypothesis>=6.100
   - jupytext>=1.16

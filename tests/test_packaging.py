@@ -23,12 +23,13 @@ from lmlib.notebooks.reading import read_notebook
 
 ROOT = Path(__file__).parent.parent
 CONDA_NAMES = {"matplotlib-base": "matplotlib", "pytorch": "torch"}
+PROGRAMS = ("python", "pip", "bubblewrap")
 
 
 def conda_requirements(folder):
     *conda, pip = yaml.safe_load((folder / "environment.yml").read_text())["dependencies"]
     pairs = (re.fullmatch(r"([\w-]+)(.*)", each).groups() for each in conda + pip["pip"])
-    return {CONDA_NAMES.get(n, n) + bounds for n, bounds in pairs if n not in ("python", "pip")}
+    return {CONDA_NAMES.get(n, n) + bounds for n, bounds in pairs if n not in PROGRAMS}
 
 
 def pip_requirements(folder):

@@ -4,7 +4,8 @@ import click
 
 from autograder.cli.authoring import audit, build, run
 from autograder.cli.learning import check
-from autograder.cli.teaching import collect, demo, export, grade, init, release
+from autograder.cli.lms import collect, export
+from autograder.cli.teaching import demo, grade, init, release
 from lmlib.cli.group import FriendlyGroup
 from lmlib.locations import prefer_own_environment
 

@@ -1,28 +1,17 @@
 """The TA's loop: init, release, collect, grade, export; and the demo, which does all five."""
 
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from autograder.cli.authoring import chosen_notebooks
-from lmlib.atomic import write_text
+from autograder.cli.courses import course_argument, open_course, summary
+from autograder.cli.lms import collect, export
 from lmlib.errors import UserError
 
 if TYPE_CHECKING:
-    from autograder.course.folder import Course
     from autograder.grading.results import Result
-
-course_argument = click.argument(
-    "root", metavar="COURSE", type=click.Path(file_okay=False, path_type=Path)
-)
-
-
-def _open(root: Path) -> "Course":
-    from autograder.course.folder import Course
-
-    return Course(root)
 
 
 @click.command()
@@ -45,28 +34,11 @@ def release(root: Path, assignments: tuple[str, ...]) -> None:
     from autograder.course.kit import build_kit
     from autograder.course.release import release as release_one
 
-    course = _open(root)
+    course = open_course(root)
     for assignment in course.assignments(assignments):
         release_one(course, assignment)
         click.echo(f"Released {assignment}.")
     click.echo(f"Give students {root / build_kit(course).name}.")
-
-
-@click.command()
-@course_argument
-@click.argument("assignment")
-@click.argument("path", type=click.Path(exists=True, path_type=Path))
-def collect(root: Path, assignment: str, path: Path) -> None:
-    """Copy in the submissions from PATH, a folder with one subfolder per student."""
-    from autograder.grading.collect import collect as collect_folder
-
-    course = _open(root)
-    (assignment,) = course.assignments([assignment])
-    outcomes = collect_folder(course, assignment, path)
-    problems = {student: record for student, record in outcomes.items() if record}
-    click.echo(f"Collected {len(outcomes) - len(problems)} of {len(outcomes)} for {assignment}.")
-    for student, record in problems.items():
-        click.echo(f"  {student}: {record.status}. {record.reason}")
 
 
 @click.command()
@@ -82,7 +54,7 @@ def grade(root: Path, assignments: tuple[str, ...], force: bool) -> None:
     from autograder.grading.batch import grade_assignment
     from autograder.grading.results import results
 
-    course = _open(root)
+    course = open_course(root)
     names = [name for name in course.assignments(assignments) if statuses.students(course, name)]
     if not names:
         raise UserError(f"There is nothing to grade. Run `lmgrade collect {root} ASSIGNMENT PATH`.")
@@ -90,25 +62,6 @@ def grade(root: Path, assignments: tuple[str, ...], force: bool) -> None:
     for name in names:
         grade_assignment(course, name, force=force)
         _show(name, results(course, [name]))
-
-
-@click.command()
-@course_argument
-@click.option("--format", "layout", type=click.Choice(["csv"]), default="csv", show_default=True)
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
-def export(root: Path, layout: str, out: Path | None) -> None:
-    """Print a row for each student and assignment. Only a graded one has a score."""
-    from autograder.grading.export import to_csv
-    from autograder.grading.results import results
-
-    course = _open(root)
-    rows = results(course, course.assignments())
-    if out:
-        write_text(out, to_csv(rows))
-        click.echo(f"Wrote {len(rows)} rows to {out}.", err=True)
-    else:
-        click.echo(to_csv(rows), nl=False)
-    click.echo(_summary(rows), err=True)
 
 
 @click.command()
@@ -129,7 +82,7 @@ def demo(context: click.Context, root: Path) -> None:
 
     step(init, notebooks=())
     step(release, assignments=())
-    course, download = _open(root), root / "demo-submissions"
+    course, download = open_course(root), root / "demo-submissions"
     assignment = course.assignments()[0]
     write_class(course, assignment, download)
     step(collect, f"{assignment} {download}", assignment=assignment, path=download)
@@ -154,14 +107,4 @@ def _show(assignment: str, rows: list["Result"]) -> None:
         }
         for row in rows
     )
-    click.echo(f"{table(lines, assignment)!r}\n{_summary(rows)}")
-
-
-def _summary(rows: list["Result"]) -> str:
-    counts = Counter(row.status for row in rows)
-    summary = (
-        f"{counts['graded']} graded, {counts['review']} to review, {counts['missing']} missing."
-    )
-    if unmarked := sum(row.unmarked for row in rows):
-        summary += f" Written answers that count 0 until marked in the formgrader: {unmarked}."
-    return summary
+    click.echo(f"{table(lines, assignment)!r}\n{summary(rows)}")

@@ -5,15 +5,19 @@ import json
 import logging
 import re
 import secrets
+import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
 import nbformat
+from filelock import FileLock, Timeout
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from sqlalchemy.exc import DatabaseError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from autograder.editions.source import instructor_edition
@@ -115,9 +119,31 @@ class Course:
             raise UserError(f"{self.root / CONFIG_FILE} fails with {error!r}. Mend it.") from None
         return config
 
-    def gradebook(self) -> Gradebook:
+    @contextmanager
+    def gradebook(self) -> Iterator[Gradebook]:
         directory = CourseDirectory(config=self.config())
-        return Gradebook(directory.db_url, directory.course_id)
+        try:
+            with Gradebook(directory.db_url, directory.course_id) as gradebook:
+                yield gradebook
+        except DatabaseError as error:
+            raise UserError(
+                f"The gradebook says: {error.orig}. Check the free space, and that nothing else "
+                "is writing to it, then run this again."
+            ) from None
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Be the only lmgrade that changes the course. The lock ends with its process."""
+        lock = FileLock(self.root / ".lmgrade.lock", mode=0o666)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            print(f"Waiting for another lmgrade to finish with {self.root}.", file=sys.stderr)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
 
     @property
     def log_file(self) -> Path:

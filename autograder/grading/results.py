@@ -22,11 +22,13 @@ class Result:
     status: Status
     reason: str = ""
     score: float | None = None
-    """None unless the status is graded: a failure to grade is not a zero."""
+    """After any late penalty. None unless graded or repaired: a failure is not a zero."""
     lost: tuple[str, ...] = ()
     """The exercises that did not get full marks."""
-    unmarked: int = 0
-    """Written answers that are waiting for a person."""
+    unmarked: tuple[str, ...] = ()
+    """The written answers that are waiting for a person."""
+    repairs: tuple[str, ...] = ()
+    penalty: float = 0.0
 
 
 def results(course: Course, assignments: list[str]) -> list[Result]:
@@ -68,9 +70,10 @@ def _result(course: Course, gradebook: Gradebook, assignment: str, student: str)
             for name in sorted(exercises)
             if grades[name].score < grades[name].max_score
         ),
-        unmarked=sum(
-            name.startswith(QUESTION) and grade.auto_score is None and grade.manual_score is None
+        unmarked=tuple(
+            name.removeprefix(QUESTION)
             for name, grade in grades.items()
+            if grade.auto_score is None and grade.manual_score is None
         ),
     )
 

@@ -10,7 +10,7 @@ from autograder.course.folder import Course
 from lmlib.atomic import write_text
 from lmlib.errors import UserError
 
-Status = Literal["graded", "review", "missing"]
+Status = Literal["graded", "repaired", "review", "missing"]
 
 
 @dataclass(frozen=True)

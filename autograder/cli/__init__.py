@@ -4,7 +4,7 @@ import click
 
 from autograder.cli.authoring import audit, build, run
 from autograder.cli.learning import check
-from autograder.cli.lms import collect, export
+from autograder.cli.lms import collect, export, roster
 from autograder.cli.teaching import demo, grade, init, release
 from lmlib.cli.group import FriendlyGroup
 from lmlib.locations import prefer_own_environment
@@ -12,7 +12,7 @@ from lmlib.locations import prefer_own_environment
 
 @click.group(
     cls=FriendlyGroup,
-    commands=[init, release, collect, grade, export, demo, check, audit, build, run],
+    commands=[init, release, roster, collect, grade, export, demo, check, audit, build, run],
 )
 def lmgrade() -> None:
     """Release, grade and maintain the language-modelling course.

@@ -10,6 +10,14 @@ from lmlib.atomic import write_text
 
 @click.command()
 @course_argument
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def roster(root: Path, file: Path) -> None:
+    """Add the students in FILE to the gradebook."""
+    raise click.ClickException("Rosters cannot be read yet.")
+
+
+@click.command()
+@course_argument
 @click.argument("assignment")
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 def collect(root: Path, assignment: str, path: Path) -> None:

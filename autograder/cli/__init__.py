@@ -3,16 +3,21 @@
 import click
 
 from autograder.cli.authoring import audit, build, run
+from autograder.cli.grading import demo, grade
 from autograder.cli.learning import check
 from autograder.cli.lms import collect, export, roster
-from autograder.cli.teaching import demo, grade, init, release
+from autograder.cli.returning import feedback, report
+from autograder.cli.teaching import add, init, release
 from lmlib.cli.group import FriendlyGroup
 from lmlib.locations import prefer_own_environment
 
 
 @click.group(
     cls=FriendlyGroup,
-    commands=[init, release, roster, collect, grade, export, demo, check, audit, build, run],
+    commands=[
+        *(init, add, release, roster, collect, grade, feedback, report, export, demo),
+        *(check, audit, build, run),
+    ],
 )
 def lmgrade() -> None:
     """Release, grade and maintain the language-modelling course.

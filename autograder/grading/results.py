@@ -1,17 +1,29 @@
 """Each student's standing in each assignment, from the gradebook and the status records."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from nbgrader.api import Gradebook, MissingEntry
 
 from autograder.course.folder import Course
+from autograder.course.lateness import Lateness
 from autograder.grading import statuses
 from autograder.grading.batch import unscored
 from autograder.grading.screening import damage
-from autograder.grading.statuses import Record, Status, digest
+from autograder.grading.statuses import Mistake, Record, Status, digest
 from lmlib.errors import UserError
-from lmlib.notebooks.cells import HIDDEN, QUESTION
+from lmlib.notebooks.cells import ANSWER, HIDDEN, QUESTION, grade_id
 from lmlib.notebooks.reading import read_notebook
+
+
+@dataclass(frozen=True)
+class Mark:
+    cell: str
+    """Its grade_id, such as hidden-ngrams or question-zipf."""
+    points: float
+    score: float | None
+    """None while a written answer waits for a person."""
+    comment: str = ""
+    """What a person wrote in the formgrader, on this cell or on the answer that it tests."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,11 @@ class Result:
     """The written answers that are waiting for a person."""
     repairs: tuple[str, ...] = ()
     penalty: float = 0.0
+    lateness: str = ""
+    """How late it was and what that cost, for the student; empty if on time."""
+    marks: tuple[Mark, ...] = ()
+    """One for each cell that is worth points, in the notebook's order. Empty without a score."""
+    mistakes: dict[str, Mistake] = field(default_factory=dict)
 
 
 def results(course: Course, assignments: list[str]) -> list[Result]:
@@ -58,13 +75,29 @@ def _result(course: Course, gradebook: Gradebook, assignment: str, student: str)
         reason = "It is not in the gradebook. Grade again with --force."
         return Result(student, assignment, max_score, "review", reason)
     grades = {grade.name: grade for grade in graded.grades}
+    lateness = Lateness(course, assignment)
+    comments = {each.name: each.manual_comment or "" for each in graded.comments}
+    marks = tuple(
+        Mark(
+            name,
+            grade.max_score,
+            None if grade.auto_score is None and grade.manual_score is None else grade.score,
+            comments.get(name) or comments.get(ANSWER + name.removeprefix(HIDDEN), ""),
+        )
+        for name in map(grade_id, course.released_notebook(assignment).cells)
+        if (grade := grades.get(name)) and grade.max_score
+    )
     exercises = [name for name in grades if name.startswith(HIDDEN)]
     return Result(
         student,
         assignment,
         max_score,
         "graded",
-        score=round(max(0, graded.score - (graded.late_submission_penalty or 0)), 2),
+        score=round(max(0, graded.score - lateness.penalty(graded)), 2),
+        penalty=lateness.penalty(graded),
+        lateness=lateness.explain(graded),
+        marks=marks,
+        mistakes=record.mistakes,
         lost=tuple(
             name.removeprefix(HIDDEN)
             for name in sorted(exercises)

@@ -2,15 +2,23 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypedDict
 
 from autograder.course.folder import Course
 from lmlib.atomic import write_text
 from lmlib.errors import UserError
 
 Status = Literal["graded", "repaired", "review", "missing"]
+
+
+class Mistake(TypedDict):
+    """What the public check makes of an answer that lost points."""
+
+    key: str
+    advice: str
+    likely: bool
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,11 @@ class Record:
     """The digest of the submitted notebook that this is about; empty if there was none."""
     checks: str = ""
     """The digest of what it was graded with."""
+    repairs: list[str] = field(default_factory=list)
+    mistakes: dict[str, Mistake] = field(default_factory=dict)
+    """By exercise."""
+    rewritten: list[str] = field(default_factory=list)
+    """The cells that had a person's mark when the student changed them."""
 
 
 def digest(*paths: Path) -> str:

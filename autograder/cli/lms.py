@@ -1,52 +1,146 @@
 """To and from the LMS: roster, collect, export."""
 
+from collections import Counter
+from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from autograder.cli.courses import course_argument, open_course, summary
 from lmlib.atomic import write_text
+from lmlib.errors import UserError
+
+if TYPE_CHECKING:
+    from autograder.lms.collect import Report
+
+CSV_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()
 @course_argument
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=CSV_FILE)
 def roster(root: Path, file: Path) -> None:
-    """Add the students in FILE to the gradebook."""
-    raise click.ClickException("Rosters cannot be read yet.")
+    """Add the students in FILE, so that one who hands in nothing is listed as missing.
+
+    FILE is a CSV with an id column, a Canvas gradebook export or a Moodle grading worksheet.
+    """
+    from autograder.lms.enrolling import enrol, unlisted_note
+    from autograder.lms.roster import read_roster
+
+    course, students = open_course(root), read_roster(file)
+    with course.locked():
+        click.echo("\n".join(enrol(course, students) + unlisted_note(course, course.assignments())))
 
 
 @click.command()
 @course_argument
 @click.argument("assignment")
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
-def collect(root: Path, assignment: str, path: Path) -> None:
-    """Copy in the submissions from PATH, a folder with one subfolder per student."""
-    from autograder.lms.collect import collect as collect_folder
+@click.option("--roster", "file", type=CSV_FILE, help="Load this first. Moodle's also has times.")
+@click.option("--at", metavar="TIME", help="When what is new was handed in: '2026-03-01 23:59'.")
+@click.option("--timezone", metavar="ZONE", help="Of --at and the worksheet. [default: local]")
+@click.option("--force", is_flag=True, help="Take it even if older, and apply --at to everyone.")
+def collect(
+    root: Path,
+    assignment: str,
+    path: Path,
+    file: Path | None = None,
+    at: str | None = None,
+    timezone: str | None = None,
+    force: bool = False,
+) -> None:
+    """Copy in the submissions from PATH.
+
+    PATH is a Canvas or Moodle download, or a folder with one subfolder per student; zipped or not.
+    """
+    from autograder.lms.collect import collect as collect_download
+    from autograder.lms.roster import read_roster
+    from autograder.lms.times import read_time, read_zone
 
     course = open_course(root)
     (assignment,) = course.assignments([assignment])
-    outcomes = collect_folder(course, assignment, path)
-    problems = {student: record for student, record in outcomes.items() if record}
-    click.echo(f"Collected {len(outcomes) - len(problems)} of {len(outcomes)} for {assignment}.")
-    for student, record in problems.items():
-        click.echo(f"  {student}: {record.status}. {record.reason}")
+    zone = read_zone(timezone) if timezone else None
+    time = read_time(at, zone) if at else ""
+    if at and not time:
+        raise UserError(f"--at '{at}' is no date and time. Write it as '2026-03-01 23:59'.")
+    students = read_roster(file) if file else None
+    report = collect_download(
+        course, assignment, path, roster=students, at=time, zone=zone, overrule=force
+    )
+    _show(assignment, report)
+    if time:
+        whose = "Hand-ins" if force else "New and changed hand-ins"
+        click.echo(f"{whose} with no time of their own are dated {time}.")
+    if students and students.dates and not zone:
+        local = datetime.now().astimezone().tzname()
+        click.echo(f"The worksheet's times are taken as {local}. If they are not, give --timezone.")
 
 
 @click.command()
 @course_argument
-@click.option("--format", "layout", type=click.Choice(["csv"]), default="csv", show_default=True)
+@click.argument("assignments", nargs=-1)
+@click.option(
+    "--format",
+    "layout",
+    type=click.Choice(["csv", "canvas", "moodle"]),
+    default="csv",
+    show_default=True,
+)
+@click.option("--into", type=CSV_FILE, help="The CSV from Canvas or Moodle to fill in a copy of.")
+@click.option("--column", metavar="TITLE", help="The assignment's title or id in Canvas.")
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
-def export(root: Path, layout: str, out: Path | None) -> None:
-    """Print a row for each student and assignment. Only a graded one has a score."""
+def export(
+    root: Path,
+    assignments: tuple[str, ...] = (),
+    layout: str = "csv",
+    into: Path | None = None,
+    column: str | None = None,
+    out: Path | None = None,
+) -> None:
+    """Print the scores, alone or filled into the LMS's own CSV. Only graded work has a score."""
     from autograder.grading.results import results
-    from autograder.lms.export import to_csv
+    from autograder.lms.export import to_csv, unmarked_note
+    from autograder.lms.upload import WHERE_FROM, filled_in
 
+    if layout != "csv" and not into:
+        raise UserError(f"--format {layout} fills in a file. Give --into {WHERE_FROM[layout]}.")
+    if into and layout == "csv":
+        raise UserError("--into is for an LMS's file. Add --format canvas or --format moodle.")
+    if column and layout != "canvas":
+        raise UserError("--column is only for --format canvas. Leave it out.")
+    if into and out and out.exists() and out.samefile(into):
+        raise UserError(f"--out would overwrite {into}, your record of the old grades. Rename it.")
     course = open_course(root)
-    rows = results(course, course.assignments())
+    names = list(dict.fromkeys(course.assignments(assignments)))
+    rows = results(course, names)
+    for name in names:
+        if assignments and all(row.assignment != name for row in rows):
+            raise UserError(f"Nothing is collected for {name}. Run `lmgrade collect` first.")
+    text, notes = (
+        filled_in(course, rows, layout, into, column=column, need_all=bool(assignments))
+        if into
+        else (to_csv(rows), [])
+    )
     if out:
-        write_text(out, to_csv(rows))
-        click.echo(f"Wrote {len(rows)} rows to {out}.", err=True)
+        write_text(out, text)
+        notes.append(f"Wrote {out}." if into else f"Wrote {len(rows)} rows to {out}.")
     else:
-        click.echo(to_csv(rows), nl=False)
-    click.echo(summary(rows), err=True)
+        click.echo(text.encode(), nl=False)
+    click.echo("\n".join([*notes, *unmarked_note(rows), summary(rows)]), err=True)
+
+
+def _show(assignment: str, report: "Report") -> None:
+    counts = Counter(each.kind for each in report.outcomes.values())
+    click.echo(
+        f"Collected {counts['new'] + counts['unchanged']} of {counts.total()} for {assignment}: "
+        f"{counts['new']} new or changed, {counts['unchanged']} as before."
+    )
+    for student, outcome in report.outcomes.items():
+        if outcome.kind == "older":
+            click.echo(f"  {student}: a later hand-in is kept. To take this one, give --force.")
+        elif outcome.note:
+            status = "repaired" if outcome.kind == "new" else outcome.kind
+            click.echo(f"  {student}: {status}. {outcome.note}")
+    for note in report.notes:
+        click.echo(note)

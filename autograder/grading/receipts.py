@@ -17,6 +17,16 @@ class Receipt:
     """The LMS called it late, and gave no time. A time is in nbgrader's timestamp.txt."""
     repairs: list[str] = field(default_factory=list)
     """What was mended in taking it, a sentence each."""
+    sender: list[str] = field(default_factory=list)
+    """Who the download said it was from: the kind of id, the id and the name."""
+    by_name: bool = False
+    """Only the name tied the sender to the roster, so a later roster may overrule it."""
+    attachment: int = 0
+    """Canvas's id for the newest file. A later upload has a higher one."""
+    handed_in: str = ""
+    """The time, also of a hand-in that could not be taken and so has no timestamp.txt."""
+    moving_to: str = ""
+    """The roster's id that this work is being moved to, if that was interrupted."""
 
 
 def load(course: Course, assignment: str, student: str) -> Receipt:

@@ -1,0 +1,45 @@
+"""Put a roster's students in the gradebook, with whatever they have already handed in."""
+
+from autograder.course.folder import Course
+from autograder.grading import statuses
+from autograder.lms.directory import Directory
+from autograder.lms.merging import merge
+from autograder.lms.moving import drop_replaced_ids, settle
+from autograder.lms.names import fold, listing
+from autograder.lms.roster import Roster
+
+
+def enrol(course: Course, roster: Roster) -> list[str]:
+    """Removes nobody. Returns lines for the TA. The caller holds the course's lock."""
+    directory = Directory.load(course)
+    before = set(directory.people)
+    # Some file systems cannot tell Ada's folder from ada's, so the spelling in use stays.
+    spellings = {fold(key): key for key in _collected_keys(course)}
+    for person in roster.people.values():
+        person.key = spellings.get(fold(person.key), person.key)
+    keys, notes = merge(directory, roster.people)
+    directory.save(course)
+    for assignment in course.assignments():
+        notes += settle(course, directory, assignment)
+    drop_replaced_ids(course, directory)
+    students = [directory.people[key] for key in set(keys.values()) if key in directory.people]
+    new = sum(before.isdisjoint((each.key, each.email, *each.aliases)) for each in students)
+    line = f"Read {roster.table.name} as {roster.kind}. Students: {len(students)}, {new} new."
+    return [line, *roster.notes, *notes]
+
+
+def unlisted_note(course: Course, assignments: list[str]) -> list[str]:
+    """Work under an id of its own may belong to someone who is listed as missing."""
+    listed = Directory.load(course).people
+    keys = {key for name in assignments for key in statuses.students(course, name)} - set(listed)
+    if not listed or not keys:
+        return []
+    return [
+        f"Not on the roster, so kept under ids of their own: {listing(sorted(keys), 50)}. "
+        "Any of them may also be listed as missing. To match them, give `lmgrade roster` "
+        "Canvas's gradebook, the assignment's Moodle worksheet, or a roster that has them."
+    ]
+
+
+def _collected_keys(course: Course) -> set[str]:
+    return {key for name in course.assignments() for key in statuses.students(course, name)}

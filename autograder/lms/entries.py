@@ -1,0 +1,97 @@
+"""List the files of a folder or an archive, without unpacking or following any."""
+
+import os
+import re
+import stat
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO, cast
+
+from autograder.lms.names import printable
+
+CHECKPOINTS = ".ipynb_checkpoints"
+LITTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
+
+
+class Refusal(Exception):
+    """Why an archive is not opened: the rest of a sentence that starts with its name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    parts: tuple[str, ...]
+    size: int = 0
+    open: Callable[[], IO[bytes]] | None = None
+    """None for a folder or a link."""
+    is_folder: bool = False
+
+    @property
+    def label(self) -> str:
+        return printable("/".join(self.parts))
+
+
+def in_folder(folder: Path, parts: tuple[str, ...] = ()) -> Iterator[Entry]:
+    with os.scandir(folder) as found:
+        items = sorted(found, key=lambda item: item.name)
+    for item in items:
+        inner, path = (*parts, item.name), Path(item.path)
+        if _is_litter(inner):
+            continue
+        # A link could point at the solutions. Only the TA can have made one at the top.
+        if item.is_dir(follow_symlinks=not parts):
+            yield Entry(inner, is_folder=True)
+            yield from in_folder(path, inner)
+        elif item.is_file(follow_symlinks=False):
+            yield Entry(inner, item.stat().st_size, partial(_open_file, path))
+        else:
+            yield Entry(inner)
+
+
+def in_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
+    for member in archive.infolist():
+        name = member.filename
+        if not member.flag_bits & 0x800:
+            # Most tools write UTF-8 names without the flag that says so.
+            with suppress(UnicodeError):
+                name = name.encode("cp437").decode()
+        if parts := _checked(name, is_link=stat.S_ISLNK(member.external_attr >> 16)):
+            if name.endswith(("/", "\\")):
+                yield Entry(parts, is_folder=True)
+            else:
+                yield Entry(parts, member.file_size, partial(archive.open, member))
+
+
+def in_tar(archive: tarfile.TarFile, count: Callable[[int], None]) -> Iterator[Entry]:
+    """Litter goes to `count`, since even to pass over it means to decompress it."""
+    for member in archive:
+        parts = _checked(member.name, is_link=not (member.isfile() or member.isdir()))
+        if parts and member.isfile():
+            opener = cast("Callable[[], IO[bytes]]", partial(archive.extractfile, member))
+            yield Entry(parts, member.size, opener)
+        else:
+            count(member.size)
+
+
+def _checked(name: str, *, is_link: bool) -> tuple[str, ...]:
+    """Empty for litter."""
+    parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
+    if ".." in parts or re.match(r"[/\\]|[A-Za-z]:[/\\]", name):
+        raise Refusal(f"has a path that leaves its folder, {printable(name)[:200]}")
+    if _is_litter(parts):
+        return ()
+    if is_link:
+        raise Refusal(f"holds a link, {printable(name)[:200]}")
+    return parts
+
+
+def _is_litter(parts: tuple[str, ...]) -> bool:
+    return any(part in LITTER or (part[0] == "." and part != CHECKPOINTS) for part in parts)
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")

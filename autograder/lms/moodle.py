@@ -1,0 +1,83 @@
+"""Moodle's grading worksheet, whose headings are in the site's language."""
+
+import re
+from dataclasses import dataclass
+
+from autograder.lms.cells import NUMBER
+from autograder.lms.people import Person, split_name
+from autograder.lms.table import Table
+
+TITLES = ("Identifier", "Full name", "Email address", "Grade", "Maximum grade", "Status")
+IDENTIFIER = re.compile(r"(\D+?)\s*(\d+)")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Which column holds what."""
+
+    identifier: int
+    grade: int
+    maximum: int | None
+    name: int | None
+    email: int | None
+    submitted: int | None
+
+
+def layout_of(table: Table) -> Layout | None:
+    """None if the table is no worksheet, or its columns cannot be told apart for sure."""
+    identifier, name, email, grade, maximum = (table.column(title) for title in TITLES[:5])
+    if identifier is None or grade is None:
+        return _by_position(table)
+    if not any(map(IDENTIFIER.fullmatch, table.cells(identifier))):
+        return None
+    submitted = table.column("Last modified (submission)")
+    return Layout(identifier, grade, maximum, name, email, submitted)
+
+
+def students(table: Table, layout: Layout) -> dict[int, Person]:
+    """By line. With blind marking a row has only its participant id."""
+    ids = table.columns("Username", "ID number")
+    found = {}
+    for line in table.rows:
+        if match := IDENTIFIER.fullmatch(table.cell(line, layout.identifier)):
+            name, email = table.cell(line, layout.name), table.cell(line, layout.email)
+            aliases = [table.cell(line, column) for column in ids if table.cell(line, column)]
+            found[line] = Person(
+                next(filter(None, (*aliases, email, f"{name or match[1]}_{match[2]}"))),
+                *split_name(name),
+                email=email,
+                aliases=aliases,
+                participants=[match[2]],
+                from_lms=True,
+            )
+    return found
+
+
+def _by_position(table: Table) -> Layout | None:
+    """In any language the identifier is first, and the maximum lies between the grade and a
+    word, with two dates after that. Exactly one column must fit."""
+    identifiers = [IDENTIFIER.fullmatch(cell) for cell in table.cells(0)]
+    if not all(identifiers) or len({match[1] for match in identifiers if match}) > 1:
+        return None
+    columns = [table.cells(index) for index in range(len(table.header))]
+    fitting = [
+        index
+        for index in range(3, len(columns) - 3)
+        if len(set(columns[index])) == 1 and NUMBER.fullmatch(columns[index][0])
+        if all(not cell or NUMBER.fullmatch(cell) for cell in columns[index - 1])
+        if all(map(_is_words, columns[index + 1]))
+    ]
+    if len(fitting) != 1:
+        return None
+    (maximum,) = fitting
+    # A marking workflow adds a second column of words.
+    submitted = maximum + 2 + all(map(_is_words, columns[maximum + 2]))
+    if not all(cell == "-" or re.search(r"\d{4}|\d:\d\d", cell) for cell in columns[submitted]):
+        return None
+    emails = (index for index in range(2, maximum) if all("@" in c for c in columns[index]))
+    email = next(emails, None)
+    return Layout(0, maximum - 1, maximum, email and 1, email, submitted)
+
+
+def _is_words(cell: str) -> bool:
+    return cell not in ("", "-") and not re.search(r"\d", cell)

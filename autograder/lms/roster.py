@@ -1,0 +1,98 @@
+"""Read the students in a plain roster, a Canvas gradebook or a Moodle worksheet."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.lms import canvas, moodle
+from autograder.lms.names import agree, fold, listing, safe_id
+from autograder.lms.people import Person, split_name
+from autograder.lms.table import Table, read_table
+from lmlib.errors import UserError
+
+IDS = (
+    *("id", "student id", "username", "login", "login id", "netid", "user id", "sis login id"),
+    *("sis user id", "student number", "student no", "id number", "sid", "uid", "identifier"),
+)
+EMAILS = ("email", "email address", "student email", "mail")
+NAMES = ("name", "full name", "student name", "student")
+FIRST_NAMES = ("first name", "first", "given name", "forename")
+LAST_NAMES = ("last name", "last", "surname", "family name")
+CANVAS_IDS = ("canvas id", "canvas user id", "lms user id", "lms id")
+TITLES = (*IDS, *EMAILS, *NAMES, *FIRST_NAMES, *LAST_NAMES, *CANVAS_IDS)
+ROUNDED = re.compile(r"\d[.,]\d+E\+\d+|\d+[.,]0+", re.I)
+
+
+@dataclass
+class Roster:
+    table: Table
+    kind: str
+    people: dict[int, Person]
+    """By line of the table."""
+    dates: dict[str, str] = field(default_factory=dict)
+    """When each Moodle participant handed in, as the worksheet words it."""
+    notes: list[str] = field(default_factory=list)
+
+
+def read_roster(path: Path) -> Roster:
+    table = read_table(path, (*TITLES, *canvas.TITLES, *moodle.TITLES))
+    if canvas.is_gradebook(table):
+        roster = Roster(table, "a Canvas gradebook", canvas.students(table))
+    elif layout := moodle.layout_of(table):
+        roster = Roster(table, "a Moodle worksheet", moodle.students(table, layout))
+        for line, person in roster.people.items():
+            roster.dates[person.participants[0]] = table.cell(line, layout.submitted)
+    else:
+        roster = _plain(table)
+    if not roster.people:
+        raise UserError(f"{path} lists no students. Give each row an id.")
+    _check_ids(roster)
+    return roster
+
+
+def _plain(table: Table) -> Roster:
+    ids = table.columns(*IDS)
+    source = table.column(*IDS, *EMAILS, *CANVAS_IDS, "student")
+    if source is None:
+        raise UserError(
+            f"{table.name} has no column of ids, only {listing(table.header)}. "
+            "Head one of them id, username or email."
+        )
+    title = table.header[source].strip()
+    if len(table.columns(title)) > 1:
+        raise UserError(f"{table.name} has two columns headed '{title}'. Rename one.")
+    roster = Roster(table, f"a roster with its ids under '{title}'", {})
+    columns = [table.column(*each) for each in (NAMES, FIRST_NAMES, LAST_NAMES, EMAILS, CANVAS_IDS)]
+    for line in table.rows:
+        name, first, last, email, user = (table.cell(line, column) for column in columns)
+        if not table.cell(line, source):
+            roster.notes.append(f"Line {line} has no {title}, so it was left out.")
+            continue
+        roster.people[line] = Person(
+            table.cell(line, source),
+            *(split_name(name) if name and not (first and last) else (first, last)),
+            email=email if "@" in email else "",
+            canvas=user if re.search(r"\d", user) else "",
+            aliases=[table.cell(line, column) for column in ids if table.cell(line, column)],
+        )
+    return roster
+
+
+def _check_ids(roster: Roster) -> None:
+    seen: dict[str, tuple[int, Person]] = {}
+    for line, person in roster.people.items():
+        for value in filter(ROUNDED.fullmatch, (person.key, person.canvas)):
+            raise UserError(
+                f"Line {line} of {roster.table.name} has the id {value}, which a spreadsheet has "
+                "turned into a number. Format the column as text, and fill it in again."
+            )
+        wanted, person.key = person.key, safe_id(person.key)
+        if fold(wanted) != fold(person.key):
+            roster.notes.append(f"'{wanted}' cannot name a folder, so its id is {person.key}.")
+        earlier, other = seen.setdefault(fold(person.key), (line, person))
+        ids = [(each.canvas, each.participants) for each in (person, other)]
+        if not agree(person.name, other.name) or ids[0] != ids[1] or person.email != other.email:
+            raise UserError(
+                f"Lines {earlier} and {line} of {roster.table.name} give two students the id "
+                f"'{wanted}'. Change one."
+            )

@@ -1,0 +1,78 @@
+"""Write one hand-in into the course folder, so that an interrupted run can be run again."""
+
+import shutil
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.course.folder import Course
+from autograder.grading import receipts, statuses
+from autograder.grading.receipts import Receipt
+from autograder.grading.statuses import Record, digest
+from autograder.lms import unpacking
+from autograder.lms.download import Upload
+from autograder.lms.names import safe_id
+from autograder.lms.times import TIMESTAMP_FILE
+from lmlib.atomic import replacing, write_text
+
+KEPT_FOLDER = "handed-in"
+INTERRUPTED = Record("review", "Collecting was interrupted. Collect again.")
+
+
+def store(
+    course: Course,
+    assignment: str,
+    student: str,
+    content: bytes,
+    helpers: dict[str, bytes],
+    receipt: Receipt,
+    batch_time: str,
+) -> bool:
+    """Returns whether anything needs grading anew. `batch_time` is only for what has changed."""
+    target = course.submitted(assignment, student)
+    timestamp = target.with_name(TIMESTAMP_FILE)
+    modules = {path.name: path for path in target.parent.glob("*.py")}
+    same = target.is_file() and target.read_bytes() == content
+    same = same and {name: path.read_bytes() for name, path in modules.items()} == helpers
+    earlier = statuses.load(course, assignment, student)
+    fresh = not same or earlier is None or not earlier.submission
+    if not same:
+        statuses.save(course, assignment, student, INTERRUPTED)
+    before = receipts.load(course, assignment, student)
+    time = receipt.handed_in or ("" if same else batch_time)
+    if not time and not same:
+        timestamp.unlink(missing_ok=True)
+    elif time and not (timestamp.exists() and timestamp.read_bytes() == time.encode()):
+        write_text(timestamp, time)
+    receipt = replace(receipt, handed_in=time or (before.handed_in if same else ""))
+    if receipt != before:
+        receipts.save(course, assignment, student, receipt)
+    if not same:
+        for leftover in target.parent.glob(".*.part"):
+            leftover.unlink()
+        for name in modules.keys() - helpers.keys():
+            modules[name].unlink()
+        for name, data in {**helpers, target.name: content}.items():
+            with replacing(target.with_name(name)) as scratch:
+                scratch.write_bytes(data)
+    if fresh:
+        record = Record("review", "not graded yet", digest(target))
+        statuses.save(course, assignment, student, record)
+    return fresh
+
+
+def keep(course: Course, assignment: str, student: str, uploads: list[Upload]) -> Path | None:
+    """Copy what could not be taken, as it came, for the person who must look at it."""
+    folder = course.root / KEPT_FOLDER / student / assignment
+    too_large = sum(each.entry.size for each in uploads) > unpacking.MOST_GIGABYTES * 2**30
+    if too_large or len(uploads) > unpacking.MOST_FILES:
+        return None
+    for entry in (each.entry for each in uploads):
+        if entry.open is None:
+            continue
+        # The status already says that a file is damaged; a name too long is no reason to stop.
+        with suppress(*unpacking.UNREADABLE, OSError), entry.open() as source:
+            path = folder.joinpath(*map(safe_id, entry.parts))
+            with replacing(path) as scratch, scratch.open("wb") as target:
+                shutil.copyfileobj(source, target)
+    return folder if folder.is_dir() and any(folder.iterdir()) else None

@@ -1,13 +1,61 @@
 """Giving results back: feedback, report."""
 
+from collections import defaultdict
+from pathlib import Path
+
 import click
 
-
-@click.command()
-def feedback() -> None:
-    """Write a page for each student."""
+from autograder.cli.courses import course_argument, open_course
+from lmlib.errors import UserError
 
 
 @click.command()
-def report() -> None:
-    """Write a page about the class."""
+@course_argument
+@click.argument("assignments", nargs=-1)
+def feedback(root: Path, assignments: tuple[str, ...] = ()) -> None:
+    """Write a page for each student who has a score, in COURSE/feedback."""
+    from autograder.pages.rendering import counted
+    from autograder.pages.writing import write_feedback
+
+    course = open_course(root)
+    with course.locked():
+        for name in _collected(root, assignments):
+            written = write_feedback(course, name)
+            place = root / "feedback" / "STUDENT" / name
+            click.echo(f"Wrote {counted(written.pages, 'page')} for {name}, in {place}.")
+            by_reason = defaultdict(list)
+            for student, reason in written.no_page.items():
+                by_reason[reason].append(student)
+            for reason, students in by_reason.items():
+                click.echo(f"  No page for {', '.join(students)}: {reason}")
+            if written.unmarked:
+                click.echo(
+                    f"  Written answers not marked yet: {written.unmarked}. "
+                    "Mark them in the formgrader, then run this again."
+                )
+
+
+@click.command()
+@course_argument
+@click.argument("assignments", nargs=-1)
+def report(root: Path, assignments: tuple[str, ...] = ()) -> None:
+    """Write a page about the class, COURSE/report.html."""
+    from autograder.pages.writing import REPORT_FILE, write_report
+
+    write_report(open_course(root), _collected(root, assignments))
+    click.echo(f"Wrote {root / REPORT_FILE}. It names students, so keep it from the class.")
+
+
+def _collected(root: Path, chosen: tuple[str, ...]) -> list[str]:
+    from autograder.grading.statuses import students
+
+    course = open_course(root)
+    wanted = dict.fromkeys(course.assignments(chosen))
+    names = [name for name in wanted if students(course, name)]
+    rest = ", ".join(name for name in wanted if name not in names)
+    message = f"Nothing is collected for {rest if chosen else 'any assignment'}."
+    if not names:
+        raise UserError(f"{message} Run `lmgrade collect {root} ASSIGNMENT PATH`.")
+    if chosen and rest:
+        click.echo(message)
+    return names

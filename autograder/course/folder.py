@@ -71,6 +71,9 @@ class Course:
         course = cls(root)
         if not (root / CONFIG_FILE).exists():
             write_text(root / CONFIG_FILE, CONFIG)
+        if not course.toml_file.exists():
+            template = Path(__file__).with_name("template.toml")
+            write_text(course.toml_file, template.read_text(encoding="utf-8"))
         for name in assignments:
             if not course.source(name).exists():
                 write_text(course.source(name), nbformat.writes(instructor_edition(name)) + "\n")
@@ -144,6 +147,11 @@ class Course:
             yield
         finally:
             lock.release()
+
+    @property
+    def toml_file(self) -> Path:
+        """The instructor's due dates, late policy and points. A course need not have it."""
+        return self.root / "course.toml"
 
     @property
     def log_file(self) -> Path:

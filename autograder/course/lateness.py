@@ -1,21 +1,185 @@
-"""What lateness costs in one assignment."""
+"""What lateness costs in one assignment.
 
-from nbgrader.api import Gradebook, SubmittedNotebook
+The queries name their columns: loading a whole row makes nbgrader add up the class's grades.
+"""
 
-from autograder.course.folder import Course
+import logging
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from nbgrader.api import Assignment, Grade, Gradebook, SubmittedAssignment, SubmittedNotebook
+from nbgrader.preprocessors import AssignLatePenalties
+from sqlalchemy import func
+from sqlalchemy.orm import load_only, object_session
+
+from autograder.course import copied, notices
+from autograder.course.copied import Copied
+from autograder.course.folder import CONFIG_FILE, Course
+from autograder.course.hand_ins import HandIn, from_gradebook, time_of, to_gradebook
+from autograder.course.settings import settings_of
+from autograder.grading import receipts
+from lmlib.errors import UserError
 
 
 class Lateness:
     def __init__(self, course: Course, assignment: str) -> None:
         self._course, self._assignment = course, assignment
+        self._settings = settings_of(course, assignment)
+        self._copied = copied.load(course, assignment)
+        self.policy = self._settings.late
+
+    @property
+    def left_to_nbgrader(self) -> bool:
+        """course.toml has no say in this assignment's lateness, and has left no trace in it."""
+        return self._copied.plus(self._settings) == Copied()
 
     def penalty(self, graded: SubmittedNotebook) -> float:
         """The points to take off, as the settings and the marks stand now."""
-        return float(graded.late_submission_penalty or 0)
+        db = object_session(graded)
+        assert db is not None, "The gradebook is closed."
+        notices.check_once(self._course, self._assignment, self._settings, db)
+        recorded = float(graded.late_submission_penalty or 0)
+        if self.left_to_nbgrader:
+            return recorded
+        hand_in = self._hand_in_of(graded)
+        if self.policy:
+            return _share(graded.score, hand_in.percent_off(self.policy))
+        # nbgrader's plugin gave it, unless a policy that has since been taken out did.
+        late = hand_in.time and hand_in.deadline and hand_in.time > hand_in.deadline
+        return recorded if late and not self._copied.penalties else 0.0
 
     def explain(self, graded: SubmittedNotebook) -> str:
         """For the student; empty if it was on time."""
-        return f"Late: {self.penalty(graded):g} points off." if self.penalty(graded) else ""
+        points = self.penalty(graded)
+        if not self.policy:
+            return f"Late: {_count(points, 'point')} off." if points else ""
+        hand_in = self._hand_in_of(graded)
+        if not hand_in.days_late and not hand_in.late_by_label:
+            return ""
+        how = f"{_count(hand_in.days_late, 'day')} late" if hand_in.days_late else "Late"
+        if hand_in.extended:
+            how += ", after the extension"
+        if not (percent := hand_in.percent_off(self.policy)):
+            return f"{how}: no points off."
+        return f"{how}: {percent:g}% of {graded.score:g}, or {_count(points, 'point')}, off."
 
-    def record(self, gradebook: Gradebook) -> None:
+    def record(self, gradebook: Gradebook, student: str | None = None) -> None:
         """Bring the gradebook's due date, extensions, times and penalties up to date."""
+        db, course, name = gradebook.db, self._course, self._assignment
+        notices.check_once(course, name, self._settings, db)
+        assignment = gradebook.find_assignment(name)
+        rows = (
+            db.query(SubmittedAssignment, SubmittedNotebook)
+            .join(SubmittedAssignment.notebooks)
+            .filter(SubmittedAssignment.assignment_id == assignment.id)
+            .options(
+                load_only(SubmittedAssignment.student_id, SubmittedAssignment.extension),
+                load_only(SubmittedNotebook.late_submission_penalty),
+            )
+        )
+        if student is not None:
+            rows = rows.filter(SubmittedAssignment.student_id == student)
+        scores = dict(
+            db.query(Grade.notebook_id, func.sum(Grade.score)).group_by(Grade.notebook_id).all()
+        )
+        due = to_gradebook(self._due(assignment.duedate))
+        hand_ins, changes = [], []
+        for submission, graded in rows.all():
+            who, score = submission.student_id, scores.get(graded.id, 0.0)
+            hand_ins.append(hand_in := self._hand_in(who, assignment.duedate, submission.extension))
+            penalty = self._penalty_to_record(gradebook, who, hand_in, score)
+            changes.append((submission, graded, hand_in, penalty))
+        # Noted before it is written, so that an interruption leaves no copy unaccounted for.
+        copied.save(course, name, self._copied.plus(self._settings))
+        assignment.duedate = due
+        for submission, graded, hand_in, penalty in changes:
+            deadline = to_gradebook(hand_in.deadline)
+            submission.timestamp = to_gradebook(hand_in.time)
+            # nbgrader fails on an extension to no due date.
+            submission.extension = deadline - due if hand_in.extended and deadline and due else None
+            graded.late_submission_penalty = penalty
+        db.commit()
+        if student is None:
+            self._copied = Copied().plus(self._settings)
+            copied.save(course, name, self._copied)
+            self._warn_of_gaps(hand_ins)
+
+    def _due(self, recorded: datetime | None) -> datetime | None:
+        return self._settings.due or (None if self._copied.due else from_gradebook(recorded))
+
+    def _hand_in(self, student: str, due: datetime | None, granted: timedelta | None) -> HandIn:
+        """`due` and `granted` are the gradebook's, and course.toml overrules them."""
+        granted = None if student in self._copied.extensions else granted
+        extension = self._settings.extensions.get(student, granted)
+        deadline = self._due(due)
+        if isinstance(extension, datetime):
+            deadline = extension
+        elif deadline and extension:
+            deadline += extension
+        time = time_of(self._course, self._assignment, student)
+        called_late = receipts.load(self._course, self._assignment, student).late
+        return HandIn(time, deadline, bool(extension), called_late)
+
+    def _hand_in_of(self, graded: SubmittedNotebook) -> HandIn:
+        db = object_session(graded)
+        assert db is not None, "The gradebook is closed."
+        row = (
+            db.query(
+                SubmittedAssignment.student_id, Assignment.duedate, SubmittedAssignment.extension
+            )
+            .join(SubmittedAssignment.assignment)
+            .filter(SubmittedAssignment.id == graded.assignment_id)
+        )
+        return self._hand_in(*row.one())
+
+    def _penalty_to_record(
+        self, gradebook: Gradebook, student: str, hand_in: HandIn, score: float
+    ) -> float | None:
+        if self.policy:
+            return _share(score, hand_in.percent_off(self.policy)) or None
+        time, deadline = to_gradebook(hand_in.time), to_gradebook(hand_in.deadline)
+        if not (time and deadline and time > deadline):
+            return None
+        step = self._nbgraders_step
+        step.gradebook, step.student_id = gradebook, student
+        try:
+            step.init_plugin()
+            seconds = (time - deadline).total_seconds()
+            penalty = step.plugin_inst.late_submission_penalty(student, score, seconds)
+            return None if penalty is None else max(0, min(float(penalty), score))
+        except Exception as error:
+            raise UserError(
+                f"The late penalty set in {CONFIG_FILE} fails for {student} with {error!r}. "
+                "Mend it, and grade again."
+            ) from None
+
+    @cached_property
+    def _nbgraders_step(self) -> AssignLatePenalties:
+        """A plugin may ask this, its parent, which assignment it is working on."""
+        step = AssignLatePenalties(config=self._course.config(), log=logging.Logger("lateness"))
+        step.assignment_id = step.notebook_id = self._assignment
+        return step
+
+    def _warn_of_gaps(self, hand_ins: list[HandIn]) -> None:
+        if not self.policy:
+            return
+        timed = self.policy.percent_per_day is not None
+        unpriced = [each for each in hand_ins if not each.percent_off(self.policy)]
+        gaps = {
+            "flat_percent, so work marked LATE": self.policy.flat_percent is None
+            and any(each.late_by_label for each in unpriced),
+            "percent_per_day, so work that came after the due date": not timed
+            and any(each.days_late for each in unpriced),
+            "due date, so work with a late time": timed
+            and any(each.time and not each.deadline for each in unpriced),
+        }
+        for gap in filter(gaps.get, gaps):
+            notices.warn(self._course, f"gives {self._assignment} no {gap} loses nothing.")
+
+
+def _share(score: float, percent: float) -> float:
+    return max(0.0, min(score, round(score * percent / 100, 2)))
+
+
+def _count(number: float, unit: str) -> str:
+    return f"{number:g} {unit}{'' if number == 1 else 's'}"

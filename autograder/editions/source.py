@@ -54,25 +54,25 @@ def instructor_edition(name: str) -> NotebookNode:
 
 def _role(name: str, cell: NotebookNode, written: NotebookNode) -> dict[str, object] | None:
     if "question" in written:
-        return _metadata(QUESTION + written.question, solution=True, points=written.points)
+        return role_metadata(QUESTION + written.question, solution=True, points=written.points)
     if cell.cell_type != "code" or EXPERIMENT_TAG in written.get("tags", ()):
         return None
     if "### BEGIN SOLUTION" in cell.source and (defined := _DEFINITION.search(cell.source)):
-        return _metadata(ANSWER + defined[1], solution=True)
+        return role_metadata(ANSWER + defined[1], solution=True)
     if call := HIDDEN_CALL.search(cell.source):
-        return _metadata(HIDDEN + call[1], points=float(call[2]))
+        return role_metadata(HIDDEN + call[1], points=float(call[2]))
     if call := _PUBLIC_CALL.fullmatch(cell.source):
         # `nbgrader validate` looks only at graded cells; worth 0, this one can cost nothing.
-        return _metadata(CHECK + call[1], points=0)
+        return role_metadata(CHECK + call[1], points=0)
     if "given" in written:
-        return _metadata(GIVEN + written.given)
+        return role_metadata(GIVEN + written.given)
     raise UserError(
         f"In {name}.py, the cell that starts {cell.source[:40]!r} has no role. "
         f'Mark it tags=["{EXPERIMENT_TAG}"] or given="some-name".'
     )
 
 
-def _metadata(
+def role_metadata(
     grade_id: str, *, solution: bool = False, points: float | None = None
 ) -> dict[str, object]:
     return {

@@ -1,0 +1,127 @@
+"""Read course.toml: the late policy, and each assignment's due date, extensions and points."""
+
+import tomllib
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta, tzinfo
+from functools import lru_cache
+from typing import Any
+
+from autograder.course.deadlines import read_deadline, read_zone
+from autograder.course.folder import Course
+from autograder.course.spelling import suggestion
+from lmlib.errors import UserError
+
+MOST_POINTS = 1000
+MOST_DAYS = 366
+HOMES = {
+    "timezone": "at the top, above every [heading]",
+    **dict.fromkeys(("percent_per_day", "flat_percent"), "under [late]"),
+    **dict.fromkeys(("due", "extensions", "points"), "under [assignments.NAME]"),
+}
+
+
+@dataclass(frozen=True)
+class Policy:
+    percent_per_day: float | None = None
+    flat_percent: float | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Of one assignment."""
+
+    late: Policy | None = None
+    due: datetime | None = None
+    extensions: dict[str, datetime | timedelta] = field(default_factory=dict)
+    points: dict[str, float] = field(default_factory=dict)
+
+
+def settings_of(course: Course, assignment: str) -> Settings:
+    """A mistake anywhere in the file is an error, since a misspelt name may mean this one."""
+    path = course.toml_file
+    if not path.exists():
+        return Settings()
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        return _parse(text, tuple(course.assignments())).get(assignment, Settings())
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(
+            f'{path} is not TOML: {error}. Put times and ids in plain "quotes", write numbers as '
+            "10 or 2.5, and give each key once."
+        ) from None
+    except UserError as error:
+        raise UserError(f"In {path}, {error}") from None
+
+
+@lru_cache(maxsize=4)
+def _parse(text: str, names: tuple[str, ...]) -> dict[str, Settings]:
+    top = _table(tomllib.loads(text), "the top level", ("timezone", "late", "assignments"))
+    zone = read_zone(top["timezone"], "the top level") if "timezone" in top else None
+    late = _table(top.get("late", {}), "[late]", ("percent_per_day", "flat_percent"))
+    percents = {key: _number(value, f"late.{key}", 100) for key, value in late.items()}
+    policy = Policy(**percents) if percents else None
+    found = {}
+    for written, table in _table(top.get("assignments", {}), "[assignments]").items():
+        matches = [written] if written in names else [n for n in names if n.startswith(written)]
+        if len(matches) != 1:
+            raise UserError(
+                f"{written!r} names no one assignment of this course. {suggestion(written, names)}"
+            )
+        if matches[0] in found:
+            raise UserError(f"{matches[0]} has two sections. Make them one.")
+        found[matches[0]] = _assignment(table, f"assignments.{written}", policy, zone)
+    return dict.fromkeys(names, Settings(policy)) | found
+
+
+def _assignment(value: object, where: str, late: Policy | None, zone: tzinfo | None) -> Settings:
+    table = _table(value, f"[{where}]", ("due", "extensions", "points"))
+    due = read_deadline(table["due"], zone, f"{where}.due") if "due" in table else None
+    extensions = {
+        student: _extension(each, due, zone, f"the extension of {student!r} in [{where}]")
+        for student, each in _table(table.get("extensions", {}), f"{where}.extensions").items()
+    }
+    points = {
+        name: _number(each, f"{where}.points.{name}", MOST_POINTS)
+        for name, each in _table(table.get("points", {}), f"{where}.points").items()
+    }
+    return Settings(late, due, extensions, points)
+
+
+def _extension(
+    value: object, due: datetime | None, zone: tzinfo | None, where: str
+) -> datetime | timedelta:
+    if isinstance(value, dict):
+        raise UserError(f'{where} is a table. Put an id with a dot in quotes: "ada.byron" = 2.')
+    if isinstance(value, int | float):
+        return timedelta(days=_number(value, where, MOST_DAYS))
+    try:
+        deadline = read_deadline(value, zone, where)
+    except UserError as error:
+        raise UserError(f"{error} Or give a number of days, with no quotes.") from None
+    if due and deadline < due:
+        raise UserError(f"{where} ends before the due date. Give a later time.")
+    return deadline
+
+
+def _table(value: object, where: str, keys: Collection[str] = ()) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise UserError(f"{where} should be a table of name = value, and is {value!r}.")
+    for key in value:
+        if keys and key not in keys:
+            advice = f"It goes {HOMES[key]}." if key in HOMES else suggestion(key, keys)
+            if key[:1].isdigit():
+                advice = f"Head an assignment [assignments.{key}]."
+            raise UserError(f"{where} has the unknown key {key!r}. {advice}")
+    return value
+
+
+def _number(value: Any, where: str, most: int) -> float:
+    if type(value) not in (int, float) or not 0 <= value <= most or round(value, 2) != value:
+        raise UserError(
+            f"{where} is {value!r}. Give a number from 0 to {most}, with no quotes and at most "
+            "two decimals."
+        )
+    return float(value)

@@ -8,10 +8,12 @@ from nbgrader.utils import is_solution
 
 from autograder.editions.source import HIDDEN_CALL
 from lmlib.checks.report import FAIL, PASS
-from lmlib.notebooks.cells import HIDDEN, grade_id
 
 MOST_CHARACTERS = 20_000
 MOST_REMARKS = 30
+REBUILT = "lmgrade"
+"""In the metadata of a notebook from `lmgrade grade`, whose tests hold only the grader's words."""
+_OUTCOMES = {PASS: True, FAIL: False}
 
 
 @dataclass(frozen=True)
@@ -37,15 +39,17 @@ def answer_in(cell: NotebookNode) -> Answer | None:
     return Answer(cell.source[:MOST_CHARACTERS], cell.cell_type == "code", left_out, _error(cell))
 
 
-def remarks_in(check: NotebookNode) -> tuple[Remark, ...]:
-    """A plain test prints whatever the answer prints, its inputs perhaps, so it gives no text."""
-    lines = _printed(check) if grade_id(check).startswith(HIDDEN) else []
+def remarks_in(check: NotebookNode, graded: NotebookNode) -> tuple[Remark, ...]:
+    lines = _printed(check)
+    # A submission can bring the same metadata, but a cell that a kernel ran has a count.
+    if REBUILT not in graded.metadata or check.get("execution_count"):
+        # So nbgrader ran it, and all but the kit's own remarks could be hidden inputs.
+        is_kits = HIDDEN_CALL.search(check.source)
+        lines = [line for line in lines if is_kits and line[0] in _OUTCOMES]
     remarks = [
-        Remark(line[1:].strip(), line[0] == PASS) for line in lines if line[0] in (PASS, FAIL)
-    ][:MOST_REMARKS]
-    # The kit's checker keeps the answer's printing back, so a last plain line is the grader's.
-    if lines and lines[-1][0] not in (PASS, FAIL) and HIDDEN_CALL.search(check.source):
-        remarks.append(Remark(lines[-1]))
+        Remark(line[1:].strip(), _OUTCOMES[line[0]]) if line[0] in _OUTCOMES else Remark(line)
+        for line in lines[:MOST_REMARKS]
+    ]
     if not remarks and (error := _error(check)):
         remarks.append(Remark(f"The check stopped with {error}.", passed=False))
     return tuple(remarks)

@@ -45,7 +45,7 @@ def feedback_page(
             Section(
                 item,
                 mark,
-                remarks=remarks_in(cells[item.cell]) if checked else (),
+                remarks=remarks_in(cells[item.cell], graded) if checked else (),
                 mistake=None if item.written else result.mistakes.get(item.name),
                 answers=tuple(filter(None, answers)),
                 comments=tuple(dict.fromkeys(filter(None, said))),

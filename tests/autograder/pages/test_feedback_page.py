@@ -6,7 +6,7 @@ from base64 import b64encode
 import pytest
 from nbformat.v4 import new_markdown_cell, new_output
 
-from autograder.pages.disclosure import MOST_CHARACTERS
+from autograder.pages.disclosure import MOST_CHARACTERS, REBUILT
 from autograder.pages.feedback import feedback_page
 from autograder.pages.outline import Item, outline_of
 from lmlib.notebooks.cells import HIDDEN, QUESTION, cells_by_role
@@ -57,9 +57,9 @@ def test_a_marked_page_is_final_and_in_the_notebooks_order(page):
 
 
 def test_an_exercise_shows_its_parts_and_the_students_code(page, cells):
-    cells["hidden-add"].outputs = [printed("✓ small sums\n✗ la"), printed("rge sums\nToo slow.\n")]
+    cells["hidden-add"].outputs = [printed("✓ small sums\n✗ la"), printed("rge sums\n")]
     shown = page()
-    assert shown.texts("#part-1 li") == ["✓ small sums", "✗ large sums", "Too slow."]
+    assert shown.texts("#part-1 li") == ["✓ small sums", "✗ large sums"]
     assert shown.soup.pre.get_text() == cells["answer-add"].source
     assert shown.texts("#part-1 .keyword") == ["def", "return"]
 
@@ -102,11 +102,18 @@ def test_no_hidden_source_input_or_message_is_shown(page, cells, name, outputs, 
     assert said in shown.text
 
 
-def test_what_an_answer_prints_in_a_plain_test_is_not_shown(page, cells):
+def test_what_an_answer_prints_in_a_plain_test_is_not_shown(page, cells, notebook):
+    notebook.metadata[REBUILT] = True  # As a student could.
     cells["hidden-add"].source = "assert add(SECRET, 1)"
-    cells["hidden-add"].outputs = [printed("SECRET\n")]
-    cells["test_half"].outputs = [printed("✗ SECRET\n")]
+    for name in ("hidden-add", "test_half"):
+        cells[name].update(outputs=[printed("✗ SECRET\nSECRET\n")], execution_count=1)
     assert "SECRET" not in page().html
+
+
+def test_all_that_lmgrade_says_of_a_test_is_shown(page, cells, notebook):
+    notebook.metadata[REBUILT] = True
+    cells["test_half"].outputs = [printed("✗ the hidden test\nToo slow.\nNo cell defines x.\n")]
+    assert page().texts("#part-2 li") == ["✗ the hidden test", "Too slow.", "No cell defines x."]
 
 
 def test_a_test_is_not_shown_under_an_id_that_has_since_become_an_answers(page, cells, cell):

@@ -3,7 +3,7 @@
 import click
 
 from autograder.cli.authoring import audit, build, run
-from autograder.cli.grading import demo, grade
+from autograder.cli.grading import accept, demo, grade
 from autograder.cli.learning import check
 from autograder.cli.lms import collect, export, roster
 from autograder.cli.returning import feedback, report
@@ -15,13 +15,13 @@ from lmlib.locations import prefer_own_environment
 @click.group(
     cls=FriendlyGroup,
     commands=[
-        *(init, add, release, roster, collect, grade, feedback, report, export, demo),
+        *(init, add, release, roster, collect, grade, accept, feedback, report, export, demo),
         *(check, audit, build, run),
     ],
 )
 def lmgrade() -> None:
     """Release, grade and maintain the language-modelling course.
 
-    A TA runs init, release, collect, grade and export, in that order; demo shows all five.
+    A TA runs init, release, collect, grade, feedback and export, in that order. demo shows how.
     """
     prefer_own_environment()

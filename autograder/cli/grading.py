@@ -7,6 +7,7 @@ import click
 
 from autograder.cli.courses import course_argument, open_course, summary
 from autograder.cli.lms import collect, export
+from autograder.cli.returning import feedback, report
 from autograder.cli.teaching import init, release
 from lmlib.errors import UserError
 
@@ -18,23 +19,60 @@ if TYPE_CHECKING:
 @course_argument
 @click.argument("assignments", nargs=-1)
 @click.option("--force", is_flag=True, help="Regrade even what has not changed.")
-def grade(root: Path, assignments: tuple[str, ...], force: bool) -> None:
-    """Autograde the collected submissions, and show the results.
-
-    Students' code runs with your own rights, in no sandbox.
-    """
+@click.option("--jobs", type=click.IntRange(1), help="Submissions at a time. [default: one a core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask scheduler's workers.")
+@click.option("--no-sandbox", is_flag=True, help="Run students' code with your own rights.")
+def grade(
+    root: Path,
+    assignments: tuple[str, ...],
+    force: bool,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    no_sandbox: bool = False,
+) -> None:
+    """Repair and autograde the collected submissions in a sandbox, and show the results."""
     from autograder.grading import statuses
     from autograder.grading.batch import grade_assignment
     from autograder.grading.results import results
+    from autograder.grading.workers import cluster_workers, local_workers
 
-    course = open_course(root)
-    names = [name for name in course.assignments(assignments) if statuses.students(course, name)]
+    if jobs and scheduler:
+        raise UserError("--jobs is for this machine. A Dask worker takes --nthreads.")
+    course, sandboxed = open_course(root), not no_sandbox
+    chosen = dict.fromkeys(course.assignments(assignments))
+    names = [name for name in chosen if statuses.students(course, name)]
     if not names:
         raise UserError(f"There is nothing to grade. Run `lmgrade collect {root} ASSIGNMENT PATH`.")
-    click.echo("Running students' code with your own rights, in no sandbox.", err=True)
-    for name in names:
-        grade_assignment(course, name, force=force)
-        _show(name, results(course, [name]))
+    if no_sandbox:
+        click.echo("Running students' code with your own rights, in no sandbox.", err=True)
+    with (
+        cluster_workers(scheduler, sandboxed=sandboxed)
+        if scheduler
+        else local_workers(jobs, sandboxed=sandboxed)
+    ) as workers:
+        for name in names:
+            count = grade_assignment(
+                course, name, force=force, workers=workers, sandboxed=sandboxed
+            )
+            _show(name, results(course, [name]))
+            if not count:
+                click.echo("Nothing had changed, so nothing was graded again.")
+
+
+@click.command()
+@course_argument
+@click.argument("assignment")
+@click.argument("students", nargs=-1, required=True)
+def accept(root: Path, assignment: str, students: tuple[str, ...]) -> None:
+    """Let a score that is in review count, once you have looked at it in the formgrader."""
+    from autograder.grading.batch import accept as accept_one
+    from autograder.grading.results import results
+
+    course = open_course(root)
+    (assignment,) = course.assignments([assignment])
+    for student in dict.fromkeys(students):
+        accept_one(course, assignment, student)
+    _show(assignment, [row for row in results(course, [assignment]) if row.student in students])
 
 
 @click.command()
@@ -59,25 +97,30 @@ def demo(context: click.Context, root: Path) -> None:
     assignment = course.assignments()[0]
     write_class(course, assignment, download)
     step(collect, f"{assignment} {download}", assignment=assignment, path=download)
-    step(grade, assignments=())
+    step(grade, assignments=(), force=False)
+    step(feedback)
+    step(report)
     step(export, f"--out {root / 'grades.csv'}", out=root / "grades.csv")
 
 
 def _show(assignment: str, rows: list["Result"]) -> None:
     from lmlib.display import table
 
-    def note(row: "Result") -> str:
-        if len(row.lost) > 3:
-            return f"Lost points in {len(row.lost)} exercises."
-        return f"Lost points in {', '.join(row.lost)}." if row.lost else row.reason
-
-    lines = (
-        {
+    def line(row: "Result") -> dict[str, str]:
+        lost = f"{len(row.lost)} exercises" if len(row.lost) > 3 else ", ".join(row.lost)
+        return {
             "student": row.student,
             "score": "" if row.score is None else f"{row.score:g} / {row.max_score:g}",
             "status": row.status,
-            "note": note(row),
+            "lost points in": lost,
         }
-        for row in rows
-    )
-    click.echo(f"{table(lines, assignment)!r}\n{summary(rows)}")
+
+    click.echo(repr(table(map(line, rows), assignment)))
+    for row in rows:
+        notes = [row.reason if row.status == "review" else "", *row.repairs, row.lateness]
+        if row.marked_earlier:
+            notes.append(f"Changed since it was marked: {', '.join(row.marked_earlier)}.")
+        if text := " ".join(filter(None, notes)):
+            # A name from a student's code could hold the terminal's own control codes.
+            click.echo(f"{row.student}: {''.join(filter(str.isprintable, text))}")
+    click.echo(summary(rows))

@@ -1,100 +1,157 @@
-"""Autograde submissions one at a time, so that no submission stops the others."""
+"""Grade an assignment's submissions side by side. This thread alone writes to the course."""
 
-import glob
-from pathlib import Path
+import hashlib
+import sys
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from dataclasses import replace
+from typing import NamedTuple
 
-from nbclient.exceptions import DeadKernelError
-from nbformat import NotebookNode
-from nbgrader.converters import Autograde
-from nbgrader.converters.base import NbGraderException
 from tqdm import tqdm
 
-import autograder.hidden
-import lmlib.checks
-from autograder.course.folder import CONFIG_FILE, SETTINGS_FILE, Course
+from autograder.course.folder import Course
+from autograder.course.lateness import Lateness
 from autograder.grading import statuses
-from autograder.grading.preprocessors import score_of
-from autograder.grading.screening import damage
-from autograder.grading.statuses import Record, digest
+from autograder.grading.jobs import Job, Outcome, Task, failure
+from autograder.grading.recording import Recorder
+from autograder.grading.statuses import Record, Status, digest
+from autograder.grading.tasks import digest_of, edited_since_release, task_for
+from autograder.grading.workers import Workers, local_workers
+from autograder.repair.defusing import encodable
 from lmlib.errors import UserError
-from lmlib.notebooks.cells import HIDDEN, cells_by_role
-from lmlib.notebooks.reading import read_notebook
+from lmlib.notebooks.reading import notebook_bytes
+
+JOBS_AHEAD_PER_WORKER = 2
+INTERRUPTED = "Grading was interrupted. Grade again."
 
 
-def grade_assignment(course: Course, assignment: str, *, force: bool = False) -> None:
-    """Grade what is new or changed, or all with `force`. Manual marks and comments are kept."""
-    released = course.released_notebook(assignment)
-    checks = _digest_of_checks(course, assignment)
-    everyone = statuses.students(course, assignment)
-    for student in tqdm(
-        everyone, f"Grading {assignment}", unit="student", leave=False, disable=None
-    ):
-        submission = digest(course.submitted(assignment, student))
-        earlier = statuses.load(course, assignment, student)
-        # What `collect` could not take stays as it is, even if an older version is there.
-        uncollected = earlier is not None and not earlier.submission
-        if uncollected or (earlier == Record("graded", "", submission, checks) and not force):
-            continue
-        # Written first, so that a crash cannot leave an old score looking current.
-        interrupted = Record("review", "Grading was interrupted. Grade again.", submission or "?")
-        statuses.save(course, assignment, student, interrupted)
-        fault = _grade(course, assignment, student, released)
-        record = Record("review" if fault else "graded", fault, submission or "?", checks)
-        statuses.save(course, assignment, student, record)
+class Due(NamedTuple):
+    student: str
+    record: Record
+    """Which submission and checks the outcome will be about."""
 
 
-def unscored(graded: NotebookNode) -> str:
-    """Why an autograded notebook's score cannot be trusted; empty if it can."""
-    for exercise, cell in cells_by_role(graded, HIDDEN).items():
-        if score_of(cell, cell.metadata.nbgrader.points) is None:
-            errors = [output.ename for output in cell.outputs if output.output_type == "error"]
-            return f"The hidden check of {exercise} ended in {errors[0]}. Look at its cell."
-    return ""
+def grade_assignment(
+    course: Course,
+    assignment: str,
+    *,
+    force: bool = False,
+    workers: Workers | None = None,
+    sandboxed: bool = True,
+) -> int:
+    """Grade what is new or changed, or all with `force`, and return how many that was."""
+    if workers is None:
+        with local_workers(None, sandboxed=sandboxed) as own:
+            return grade_assignment(
+                course, assignment, force=force, workers=own, sandboxed=sandboxed
+            )
+    with course.locked(), course.gradebook() as gradebook:
+        lateness = Lateness(course, assignment)
+        task = task_for(course, gradebook, assignment, sandboxed=sandboxed)
+        if edited := edited_since_release(course, assignment, task):
+            print(
+                f"Changed in source/ but not released, so not used: {', '.join(edited)}.",
+                file=sys.stderr,
+            )
+        recorder = Recorder(course, gradebook, assignment)
+        due = list(_due(course, assignment, task, force))
+        outcomes = _outcomes(course, assignment, task, due, workers)
+        bar = tqdm(outcomes, f"Grading {assignment}", len(due), False, unit="student", disable=None)
+        for (student, record), outcome in bar:
+            if outcome.notebook:
+                # Written first, so that a crash cannot leave an old score looking current.
+                statuses.save(course, assignment, student, replace(record, checks=""))
+                recorder.save(student, outcome.notebook)
+            statuses.save(course, assignment, student, _settled(record, outcome))
+        lateness.record(gradebook)
+    return len(due)
 
 
-def _grade(course: Course, assignment: str, student: str, released: NotebookNode) -> str:
-    """Returns the reason for a review, if there is one."""
-    path = course.submitted(assignment, student)
-    if not path.is_file():
-        return f"There is no {path.name} in {path.parent}. Use `lmgrade collect`."
-    try:
-        if fault := damage(read_notebook(path), released):
-            return fault
-        course.run_converter(
-            _ExplainingAutograde, assignment_id=assignment, student_id=glob.escape(student)
+def accept(course: Course, assignment: str, student: str) -> None:
+    """Let the score of a submission in review count, now that a person has looked at it."""
+    with course.locked():
+        known = student in statuses.students(course, assignment)
+        record = statuses.load(course, assignment, student) if known else None
+        if record is None or record.status != "review":
+            raise UserError(f"{student} is not in review for {assignment}. Check the id.")
+        if not record.is_scored or record.submission != digest(
+            course.submitted(assignment, student)
+        ):
+            raise UserError(f"{student} has no score to accept. {record.reason}")
+        accepted = replace(
+            record, status=_passed(record.repairs), reason="", accepted=record.reason
         )
-    except UserError as error:
-        return str(error)
-    except (NbGraderException, AttributeError, TypeError):
-        return f"nbgrader could not grade it. The cause is in {course.log_file.name}."
-    return unscored(read_notebook(course.autograded(assignment, student)))
+        statuses.save(course, assignment, student, accepted)
 
 
-class _ExplainingAutograde(Autograde):  # type: ignore[misc]
-    """nbgrader logs why a submission failed, then raises an error that does not say."""
+def _due(course: Course, assignment: str, task: Task, force: bool) -> Iterator[Due]:
+    common = digest_of(task)
+    for student in statuses.students(course, assignment):
+        path = course.submitted(assignment, student)
+        submission = digest(path) or "?"
+        checks = hashlib.sha256(
+            f"{common}{_modules(course, assignment, student)}".encode()
+        ).hexdigest()
+        earlier = statuses.load(course, assignment, student) or Record("review", submission="?")
+        is_same = earlier.submission == submission
+        is_lost = earlier.is_scored and not course.autograded(assignment, student).exists()
+        # What `collect` could not take stays as it is, even if an older version is there.
+        if earlier.submission and (force or is_lost or not is_same or earlier.checks != checks):
+            accepted = earlier.accepted if is_same else ""
+            yield Due(student, Record("review", INTERRUPTED, submission, checks, accepted=accepted))
 
-    kernel_died = False
 
-    def convert_single_notebook(self, notebook_filename: str) -> None:
+def _outcomes(
+    course: Course, assignment: str, task: Task, due: list[Due], workers: Workers
+) -> Iterator[tuple[Due, Outcome]]:
+    """As they come. Only a few submissions are in memory at a time."""
+    running: dict[Future[Outcome], Due] = {}
+
+    def finished() -> Iterator[tuple[Due, Outcome]]:
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            try:
+                outcome = future.result()
+            except (Exception, CancelledError) as error:
+                outcome = failure(error)
+            yield running.pop(future), outcome
+
+    for each in due:
+        path = course.submitted(assignment, each.student)
         try:
-            super().convert_single_notebook(notebook_filename)
-        except DeadKernelError:
-            self.kernel_died = True
-            raise
-
-    def start(self) -> None:
-        try:
-            super().start()
-        except NbGraderException:
-            if self.kernel_died:
-                raise UserError(
-                    "The kernel died. Look for exit(), or code that fills memory."
-                ) from None
-            raise
+            if not path.is_file():
+                raise UserError(f"There is no {path.name} in {path.parent}. Use `lmgrade collect`.")
+            job = Job(task, notebook_bytes(path), _modules(course, assignment, each.student))
+        except UserError as error:
+            yield each, Outcome(doubts=[str(error)])
+            continue
+        running[workers.submit(job)] = each
+        while len(running) >= JOBS_AHEAD_PER_WORKER * workers.threads():
+            yield from finished()
+    while running:
+        yield from finished()
 
 
-def _digest_of_checks(course: Course, assignment: str) -> str:
-    packages = (autograder.hidden, lmlib.checks)
-    code = [path for each in packages for path in sorted(Path(each.__path__[0]).rglob("*.py"))]
-    settings = [course.root / name for name in (CONFIG_FILE, SETTINGS_FILE)]
-    return digest(course.source(assignment), course.release(assignment), *settings, *code)
+def _modules(course: Course, assignment: str, student: str) -> dict[str, bytes]:
+    """A link could lead anywhere on this machine."""
+    paths = sorted(course.submitted(assignment, student).parent.glob("*.py"))
+    return {
+        path.name: path.read_bytes() for path in paths if path.is_file() and not path.is_symlink()
+    }
+
+
+def _settled(record: Record, outcome: Outcome) -> Record:
+    reason = encodable(" ".join(outcome.doubts))
+    is_clear = outcome.notebook is not None and reason in ("", record.accepted)
+    return replace(
+        record,
+        status=_passed(outcome.repairs) if is_clear else "review",
+        reason="" if is_clear else reason,
+        checks="" if outcome.is_worth_retrying else record.checks,
+        repairs=outcome.repairs,
+        mistakes=outcome.mistakes,
+        is_scored=outcome.notebook is not None,
+    )
+
+
+def _passed(repairs: list[str]) -> Status:
+    return "repaired" if repairs else "graded"

@@ -23,6 +23,10 @@ class Receipt:
     """Only the name tied the sender to the roster, so a later roster may overrule it."""
     attachment: int = 0
     """Canvas's id for the newest file. A later upload has a higher one."""
+    fingerprint: str = ""
+    """Of the names and sizes of the files that the sender handed in."""
+    stands_in: bool = False
+    """The notebook is a TA's copy, which only a new hand-in replaces."""
     handed_in: str = ""
     """The time, also of a hand-in that could not be taken and so has no timestamp.txt."""
     moving_to: str = ""

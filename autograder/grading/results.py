@@ -2,14 +2,26 @@
 
 from dataclasses import dataclass, field
 
-from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.api import (
+    BaseCell,
+    Comment,
+    Grade,
+    Gradebook,
+    MissingEntry,
+    Student,
+    SubmittedAssignment,
+    SubmittedNotebook,
+)
+from sqlalchemy import select
+from sqlalchemy.orm import load_only
 
 from autograder.course.folder import Course
 from autograder.course.lateness import Lateness
-from autograder.grading import statuses
-from autograder.grading.batch import unscored
-from autograder.grading.screening import damage
+from autograder.grading import receipts, statuses
+from autograder.grading.screening import damage, unscored
 from autograder.grading.statuses import Mistake, Record, Status, digest
+from autograder.repair.blueprint import is_test
+from autograder.repair.rebuilding import REBUILT
 from lmlib.errors import UserError
 from lmlib.notebooks.cells import ANSWER, HIDDEN, QUESTION, grade_id
 from lmlib.notebooks.reading import read_notebook
@@ -46,69 +58,105 @@ class Result:
     marks: tuple[Mark, ...] = ()
     """One for each cell that is worth points, in the notebook's order. Empty without a score."""
     mistakes: dict[str, Mistake] = field(default_factory=dict)
+    marked_earlier: tuple[str, ...] = ()
+    """What a person marked before the student changed it. The mark still counts."""
 
 
 def results(course: Course, assignments: list[str]) -> list[Result]:
     """A row for every student known to the course, in each assignment that has been collected."""
     collected = {name: statuses.students(course, name) for name in course.assignments()}
     with course.gradebook() as gradebook:
-        everyone = sorted({s.id for s in gradebook.students}.union(*collected.values()))
-        return [
-            _result(course, gradebook, assignment, student)
-            for assignment in assignments
-            if collected[assignment]
-            for student in everyone
-        ]
+        everyone = sorted(set(gradebook.db.scalars(select(Student.id))).union(*collected.values()))
+        sheets = (_Sheet(course, gradebook, name) for name in assignments if collected[name])
+        return [sheet.result(student) for sheet in sheets for student in everyone]
 
 
-def _result(course: Course, gradebook: Gradebook, assignment: str, student: str) -> Result:
-    try:
-        max_score = gradebook.find_assignment(assignment).max_score
-    except MissingEntry:
-        raise UserError(f"{assignment} is not in the gradebook. Run `lmgrade release`.") from None
-    record = _current_record(course, assignment, student)
-    if record.status != "graded":
-        return Result(student, assignment, max_score, record.status, record.reason)
-    try:
-        graded = gradebook.find_submission_notebook(assignment, assignment, student)
-    except MissingEntry:
-        reason = "It is not in the gradebook. Grade again with --force."
-        return Result(student, assignment, max_score, "review", reason)
-    grades = {grade.name: grade for grade in graded.grades}
-    lateness = Lateness(course, assignment)
-    comments = {each.name: each.manual_comment or "" for each in graded.comments}
-    marks = tuple(
-        Mark(
-            name,
-            grade.max_score,
-            None if grade.auto_score is None and grade.manual_score is None else grade.score,
-            comments.get(name) or comments.get(ANSWER + name.removeprefix(HIDDEN), ""),
+class _Sheet:
+    """One assignment. Loading a whole row would make nbgrader add up the class's grades."""
+
+    def __init__(self, course: Course, gradebook: Gradebook, assignment: str) -> None:
+        self._course, self._db, self._assignment = course, gradebook.db, assignment
+        try:
+            notebook = gradebook.find_notebook(assignment, assignment)
+        except MissingEntry:
+            raise UserError(
+                f"{assignment} is not in the gradebook. Run `lmgrade release`."
+            ) from None
+        self._notebook, self._most = notebook.id, notebook.max_score
+        self._points = {c.name: c.max_score for c in (*notebook.grade_cells, *notebook.task_cells)}
+        cells = course.released_notebook(assignment).cells
+        self._order = [name for name in map(grade_id, cells) if self._points.get(name)]
+        self._tests = set(map(grade_id, filter(is_test, cells)))
+        self._submissions = (
+            select(SubmittedNotebook)
+            .join(SubmittedNotebook.assignment)
+            .where(
+                SubmittedAssignment.assignment_id == notebook.assignment_id,
+                SubmittedNotebook.notebook_id == notebook.id,
+            )
+            .options(
+                load_only(
+                    SubmittedNotebook.assignment_id,
+                    SubmittedNotebook.late_submission_penalty,
+                    SubmittedNotebook.score,
+                )
+            )
         )
-        for name in map(grade_id, course.released_notebook(assignment).cells)
-        if (grade := grades.get(name)) and grade.max_score
-    )
-    exercises = [name for name in grades if name.startswith(HIDDEN)]
-    return Result(
-        student,
-        assignment,
-        max_score,
-        "graded",
-        score=round(max(0, graded.score - lateness.penalty(graded)), 2),
-        penalty=lateness.penalty(graded),
-        lateness=lateness.explain(graded),
-        marks=marks,
-        mistakes=record.mistakes,
-        lost=tuple(
-            name.removeprefix(HIDDEN)
-            for name in sorted(exercises)
-            if grades[name].score < grades[name].max_score
-        ),
-        unmarked=tuple(
-            name.removeprefix(QUESTION)
-            for name, grade in grades.items()
-            if grade.auto_score is None and grade.manual_score is None
-        ),
-    )
+        self._lateness = Lateness(course, assignment)
+
+    def result(self, student: str) -> Result:
+        course, assignment = self._course, self._assignment
+        record = _current_record(course, assignment, student)
+        if record.status in ("review", "missing"):
+            return Result(student, assignment, self._most, record.status, record.reason)
+        graded = self._db.scalar(self._submissions.where(SubmittedAssignment.student_id == student))
+        if graded is None:
+            reason = "It is not in the gradebook. Grade again with --force."
+            return Result(student, assignment, self._most, "review", reason)
+        marks, marked_earlier = self._marks(graded.id)
+        repairs = (*receipts.load(course, assignment, student).repairs, *record.repairs)
+        penalty = self._lateness.penalty(graded)
+        return Result(
+            student,
+            assignment,
+            self._most,
+            "repaired" if repairs else "graded",
+            score=round(max(0.0, graded.score - penalty), 2),
+            lost=tuple(
+                sorted(
+                    each.cell.removeprefix(HIDDEN)
+                    for each in marks
+                    if each.cell in self._tests and (each.score or 0) < each.points
+                )
+            ),
+            unmarked=tuple(
+                each.cell.removeprefix(QUESTION) for each in marks if each.score is None
+            ),
+            repairs=repairs,
+            penalty=penalty,
+            lateness=self._lateness.explain(graded),
+            marks=marks,
+            mistakes=record.mistakes,
+            marked_earlier=marked_earlier,
+        )
+
+    def _marks(self, row: str) -> tuple[tuple[Mark, ...], tuple[str, ...]]:
+        columns = (Grade.score, Grade.auto_score, Grade.manual_score, Grade.needs_manual_grade)
+        query = select(BaseCell.name, *columns).join(Grade.cell).where(Grade.notebook_id == row)
+        grades = {each.name: each for each in self._db.execute(query)}
+        query = select(BaseCell.name, Comment.manual_comment).join(Comment.cell)
+        comments = dict(self._db.execute(query.where(Comment.notebook_id == row)).all())
+        marks, marked_earlier = [], []
+        for name in filter(grades.__contains__, self._order):
+            grade = grades[name]
+            is_unmarked = grade.auto_score is None and grade.manual_score is None
+            comment = comments.get(name) or comments.get(ANSWER + name.removeprefix(HIDDEN)) or ""
+            marks.append(
+                Mark(name, self._points[name], None if is_unmarked else grade.score, comment)
+            )
+            if grade.needs_manual_grade and grade.manual_score is not None:
+                marked_earlier.append(name.removeprefix(HIDDEN).removeprefix(QUESTION))
+        return tuple(marks), tuple(marked_earlier)
 
 
 def _current_record(course: Course, assignment: str, student: str) -> Record:
@@ -116,21 +164,31 @@ def _current_record(course: Course, assignment: str, student: str) -> Record:
     submitted = course.submitted(assignment, student)
     if record is None and not submitted.parent.exists():
         return Record("missing", "Nothing was collected.")
-    if record and (
-        not record.submission or (record.checks and record.submission == digest(submitted))
-    ):
+    is_current = record is not None and record.submission == (digest(submitted) or "?")
+    if record and (not record.submission or (is_current and record.checks)):
         return record
-    # Not graded by lmgrade in this version, but nbgrader or its formgrader may have done it.
-    graded = course.autograded(assignment, student)
-    if (
-        submitted.exists()
-        and graded.exists()
-        and graded.stat().st_mtime > submitted.stat().st_mtime
-    ):
-        try:
-            fault = damage(read_notebook(submitted), course.released_notebook(assignment))
-            fault = fault or unscored(read_notebook(graded))
-        except UserError as error:
-            fault = str(error)
-        return Record("review" if fault else "graded", fault)
+    if stock := _graded_by_nbgrader(course, assignment, student):
+        return stock
+    if record and is_current and record.reason.endswith("Grade again."):
+        return record
     return Record("review", "Not graded yet. Run `lmgrade grade`.")
+
+
+def _graded_by_nbgrader(course: Course, assignment: str, student: str) -> Record | None:
+    """Its own command, or its formgrader, may have graded what lmgrade has not."""
+    submitted, graded = (
+        course.submitted(assignment, student),
+        course.autograded(assignment, student),
+    )
+    if not (submitted.exists() and graded.exists()):
+        return None
+    if graded.stat().st_mtime <= submitted.stat().st_mtime:
+        return None
+    try:
+        if REBUILT in (notebook := read_notebook(graded)).metadata:
+            return None
+        fault = damage(read_notebook(submitted), course.released_notebook(assignment))
+        fault = fault or unscored(notebook)
+    except UserError as error:
+        fault = str(error)
+    return Record("review" if fault else "graded", fault)

@@ -1,10 +1,11 @@
-"""Find the damage that would make nbgrader crash, or give a wrong score in silence."""
+"""For what stock `nbgrader autograde` has graded: find the damage that makes its score wrong."""
 
 from collections import Counter
 
 from nbformat import NotebookNode
 
-from lmlib.notebooks.cells import EXPERIMENT_TAG, grade_id
+from autograder.grading.preprocessors import score_of
+from lmlib.notebooks.cells import EXPERIMENT_TAG, HIDDEN, cells_by_role, grade_id
 
 SKIPPING_TAGS = {EXPERIMENT_TAG, "skip-execution"}
 
@@ -29,4 +30,13 @@ def damage(submitted: NotebookNode, released: NotebookNode) -> str:
             return f"The cell {name} is tagged so that grading would skip it. Remove the tag."
     if extra := sorted(counts.keys() - expected.keys()):
         return f"The cell {extra[0]} is from another notebook or edition. Delete it."
+    return ""
+
+
+def unscored(graded: NotebookNode) -> str:
+    """Why an autograded notebook's score cannot be trusted; empty if it can."""
+    for exercise, cell in cells_by_role(graded, HIDDEN).items():
+        if score_of(cell, cell.metadata.nbgrader.points) is None:
+            errors = [output.ename for output in cell.outputs if output.output_type == "error"]
+            return f"The hidden check of {exercise} ended in {errors[0]}. Look at its cell."
     return ""

@@ -32,8 +32,10 @@ class Record:
     repairs: list[str] = field(default_factory=list)
     mistakes: dict[str, Mistake] = field(default_factory=dict)
     """By exercise."""
-    rewritten: list[str] = field(default_factory=list)
-    """The cells that had a person's mark when the student changed them."""
+    is_scored: bool = False
+    """The gradebook has this submission's scores, though in review they do not count yet."""
+    accepted: str = ""
+    """The doubts that a person has looked at, and passed."""
 
 
 def digest(*paths: Path) -> str:

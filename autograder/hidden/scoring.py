@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from random import Random
@@ -16,6 +17,8 @@ PRACTICE_SEED = "practice"
 SECONDS_PER_PART = 5.0
 SHARE_KEPT_IF_ARGUMENT_CHANGED = 0.5
 
+Runner = Callable[..., Attempt]
+
 
 @dataclass(frozen=True)
 class Score:
@@ -23,6 +26,9 @@ class Score:
     """From 0 to 1."""
     remarks: list[str]
     """For the student: no input and no source."""
+
+    def out_of(self, points: float) -> float:
+        return float(min(points, round(points * self.share, 2)))
 
 
 def grade(exercise: str, points: float) -> float:
@@ -34,17 +40,18 @@ def grade(exercise: str, points: float) -> float:
     answer = sys._getframe(1).f_globals.get(exercise)
     result = score(exercise, answer, os.environ.get(SEED_VARIABLE, PRACTICE_SEED))
     print("\n".join(result.remarks))
-    return float(min(points, round(points * result.share, 2)))
+    return result.out_of(points)
 
 
-def score(exercise: str, answer: Answer | None, seed: str) -> Score:
+def score(exercise: str, answer: Answer | None, seed: str, run: Runner = attempt) -> Score:
     if not callable(answer):
         return Score(0.0, [f"{FAIL} {exercise} is not defined: did its cell fail?"])
     parts = parts_of(exercise)
     forbidden = public_check(exercise).forbidden
     earned, remarks, changed_argument = 0.0, [], False
     for part in parts:
-        attempts = _try_part(part, answer, Random(f"{seed}/{exercise}/{part.title}"), forbidden)
+        rng = Random(f"{seed}/{exercise}/{part.title}")
+        attempts = _try_part(run, part, answer, rng, forbidden)
         if call := attempts[0].forbidden_call:
             return Score(0.0, [f"{FAIL} calls {call}, which the docstring rules out"])
         passed = not attempts[-1].error
@@ -58,14 +65,16 @@ def score(exercise: str, answer: Answer | None, seed: str) -> Score:
     return Score(share, remarks)
 
 
-def _try_part(part: Part, answer: Answer, rng: Random, forbidden: tuple[str, ...]) -> list[Attempt]:
+def _try_part(
+    run: Runner, part: Part, answer: Answer, rng: Random, forbidden: tuple[str, ...]
+) -> list[Attempt]:
     """Watching for forbidden calls is slow, so only the first trial is watched for them."""
 
-    def run(trials: int, watched: Answer) -> None:
+    def repeat(trials: int, watched: Answer) -> None:
         for _ in range(trials):
             part.trial(watched, rng)
 
-    first = attempt(partial(run, 1), answer, SECONDS_PER_PART, forbidden)
+    first = run(partial(repeat, 1), answer, SECONDS_PER_PART, forbidden)
     if first.error or part.trials == 1:
         return [first]
-    return [first, attempt(partial(run, part.trials - 1), answer, SECONDS_PER_PART)]
+    return [first, run(partial(repeat, part.trials - 1), answer, SECONDS_PER_PART)]

@@ -22,22 +22,30 @@ def editions() -> dict[str, Path]:
 
 
 def read_notebook(path: Path) -> NotebookNode:
+    return parse_notebook(notebook_bytes(path), path.name)
+
+
+def notebook_bytes(path: Path) -> bytes:
     if path.stat().st_size > MOST_MEGABYTES * 2**20:
         raise UserError(f"{path.name} is over {MOST_MEGABYTES} MB. Clear its outputs and save it.")
+    return path.read_bytes()
+
+
+def parse_notebook(content: bytes, name: str) -> NotebookNode:
     try:
         # nbformat warns of duplicate cell ids, which editors make and which it mends itself.
         with warnings.catch_warnings(action="ignore"):
-            notebook: NotebookNode = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
+            notebook: NotebookNode = nbformat.reads(content.decode("utf-8-sig"), 4)
         version = notebook.metadata.get("lmkit", {}).get("format", FORMAT_VERSION)
         is_newer = version > FORMAT_VERSION
         if not all(cell.cell_type and isinstance(cell.source, str) for cell in notebook.cells):
             raise ValueError
     except (ValueError, AttributeError, TypeError, RecursionError, nbformat.ValidationError):
         raise UserError(
-            f"{path.name} is cut short or is not a notebook. Save it from Jupyter again."
+            f"{name} is cut short or is not a notebook. Save it from Jupyter again."
         ) from None
     if is_newer:
-        raise UserError(f"{path.name} is from a newer edition of the course. Upgrade the kit.")
+        raise UserError(f"{name} is from a newer edition of the course. Upgrade the kit.")
     return notebook
 
 

@@ -1,0 +1,144 @@
+"""Grade one submission. A job and its outcome are plain data, so any machine can do the work."""
+
+import base64
+import json
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from nbformat import NotebookNode, from_dict
+from nbformat.v4 import new_output
+
+from autograder.grading.marking import Marked, Marker
+from autograder.grading.statuses import Mistake
+from autograder.isolation.kernels import Kernel, KernelError, Setup, borrowed
+from autograder.repair import damage, defusing
+from autograder.repair.blueprint import Blueprint, Test
+from autograder.repair.matching import Cell, match
+from autograder.repair.rebuilding import Filling, rebuilt
+from autograder.repair.statements import read_code
+from autograder.repair.suspicion import suspicious
+from autograder.repair.versions import restore_name
+from autograder.repair.written import written_answers
+from lmlib.errors import UserError
+from lmlib.notebooks.reading import parse_notebook
+
+MOST_CELLS = 2000
+MOST_CHARACTERS = 1_000_000
+_WRITEFILE = re.compile(r"\s*%%writefile +(?:\./)?(\w+\.py) *\n(.*)", re.S)
+
+
+@dataclass(frozen=True)
+class Task:
+    """What is the same for all of an assignment's submissions."""
+
+    notebook: str
+    """The release and its tests' full source, as JSON."""
+    files: dict[str, bytes]
+    """The instructor's, from beside the source notebook."""
+    seed: str
+    setup: Setup
+
+
+@dataclass(frozen=True)
+class Job:
+    task: Task
+    submission: bytes
+    files: dict[str, bytes] = field(default_factory=dict)
+    """The student's own modules."""
+
+
+@dataclass
+class Outcome:
+    notebook: NotebookNode | None = None
+    """Rebuilt, with each test's score as its output. None if there is no score."""
+    repairs: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    mistakes: dict[str, Mistake] = field(default_factory=dict)
+    is_worth_retrying: bool = False
+    """The fault may be the grader's."""
+
+
+def run_job(job: Job) -> Outcome:
+    try:
+        with borrowed(job.task.setup) as kernel:
+            return _graded(job, kernel)
+    except UserError as error:
+        return Outcome(doubts=[str(error)])
+    except Exception as error:  # No submission may stop the batch.
+        return failure(error)
+
+
+def failure(error: BaseException) -> Outcome:
+    cause = str(error) if isinstance(error, KernelError) else f"{type(error).__name__}: {error}"
+    doubt = f"The grader failed ({cause[:200]}). Grade again."
+    return Outcome(doubts=[doubt], is_worth_retrying=True)
+
+
+@lru_cache(maxsize=1)
+def blueprint_of(notebook: str) -> Blueprint:
+    released, tests = json.loads(notebook)
+    return Blueprint(from_dict(released), tests)
+
+
+def _graded(job: Job, kernel: Kernel) -> Outcome:
+    blueprint = blueprint_of(job.task.notebook)
+    cells = _cells(job.submission, blueprint)
+    outcome = Outcome(repairs=damage.repairs(cells, blueprint))
+    modules = job.files | {
+        magic[1]: magic[2].encode() for cell in cells if (magic := _WRITEFILE.match(cell.source))
+    }
+    files = {
+        name: base64.b64encode(data).decode() for name, data in (modules | job.task.files).items()
+    }
+    for test in blueprint.tests:
+        outcome.repairs += restore_name(test, cells)
+    marker = Marker(kernel, blueprint, cells, files, job.task.seed)
+    fillings: dict[int, Filling] = {}
+    for test in blueprint.tests:
+        marked = marker.mark(test)
+        fillings |= _fillings(test, marked, cells)
+        outcome.repairs += marked.repairs
+        outcome.doubts += marked.doubts
+        outcome.mistakes |= {test.title: marked.mistake} if marked.mistake else {}
+    code = [cell.code for cell in cells if not cell.is_untouched]
+    code += [read_code(data.decode(errors="replace")) for data in modules.values()]
+    if names := suspicious(statement for each in code for statement in each.statements):
+        outcome.doubts.insert(0, f"The code reaches for the checker: {', '.join(names[:5])}.")
+    written = written_answers(cells, blueprint)
+    outcome.repairs += [each.repair for each in written.values() if each.repair]
+    outcome.repairs = list(dict.fromkeys(outcome.repairs))
+    outcome.notebook = rebuilt(blueprint, cells, fillings, written)
+    return outcome
+
+
+def _cells(submission: bytes, blueprint: Blueprint) -> list[Cell]:
+    notebook = parse_notebook(submission, "The file")
+    if len(notebook.cells) > MOST_CELLS:
+        raise UserError(f"It has over {MOST_CELLS:,} cells. Delete those that are not needed.")
+    if (
+        sum(len(cell.source) for cell in notebook.cells if cell.cell_type == "code")
+        > MOST_CHARACTERS
+    ):
+        raise UserError(f"It has over {MOST_CHARACTERS:,} characters of code. Delete pasted data.")
+    for cell in notebook.cells:
+        cell.source = defusing.encodable(cell.source)
+    cells = match(notebook, blueprint)
+    asked = {*blueprint.answers, *blueprint.questions}
+    if asked and not any(cell.place in asked for cell in cells):
+        raise UserError("It has none of this assignment's exercises. Is it the right notebook?")
+    return cells
+
+
+def _fillings(test: Test, marked: Marked, cells: list[Cell]) -> dict[int, Filling]:
+    remarks = new_output("stream", text="".join(f"{line}\n" for line in marked.remarks))
+    score = new_output("execute_result", {"text/plain": repr(marked.score)})
+    fillings = {test.place: Filling(test.source, [remarks, score])}
+    if marked.version and test.answer is not None:
+        cell, reply = cells[marked.version.cell], marked.reply
+        printed = defusing.cut(reply.printed, reply.printed_length)
+        outputs = [new_output("stream", text=printed)] if printed else []
+        fillings[test.answer] = Filling(
+            cell.source, outputs or defusing.saved_outputs(cell.node), cell
+        )
+    return fillings

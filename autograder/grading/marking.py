@@ -1,0 +1,176 @@
+"""Mark one test: try each version of the answer, and decide what counts."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+from autograder.grading.statuses import Mistake
+from autograder.isolation.kernels import Kernel
+from autograder.kernel import limits
+from autograder.kernel.messages import Reply, Trial
+from autograder.repair.blueprint import Blueprint, Test
+from autograder.repair.defusing import saved_text
+from autograder.repair.matching import Cell
+from autograder.repair.programs import Program, Programs
+from autograder.repair.versions import Version, versions
+from lmlib.checks.report import FAIL, PASS
+from lmlib.checks.verdict import COMMON_MISTAKES
+
+MOST_VERSIONS = 5
+STOPPED = {
+    "exit": "ends Python itself: look for exit(), or a crash",
+    "time": "was still running at the time limit, and was stopped",
+    "memory": f"used over {limits.MEMORY_BYTES // 2**30} GB of memory, and was stopped",
+    "processes": f"started over {limits.PROCESSES} processes, and was stopped",
+}
+
+
+@dataclass
+class Marked:
+    program: Program
+    reply: Reply
+    score: float
+    version: Version | None = None
+    remarks: list[str] = field(default_factory=list)
+    repairs: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    """Why a person should look before the score counts."""
+    mistake: Mistake | None = None
+
+
+class Marker:
+    def __init__(
+        self,
+        kernel: Kernel,
+        blueprint: Blueprint,
+        cells: list[Cell],
+        files: dict[str, str],
+        seed: str,
+    ) -> None:
+        self._kernel, self._blueprint, self._cells = kernel, blueprint, cells
+        self._files, self._seed = files, seed
+        self._programs = Programs(cells, blueprint)
+        self._as_saved_was_stopped = False
+
+    def mark(self, test: Test) -> Marked:
+        found = sorted(versions(test, self._cells), key=lambda each: not each.is_meant)
+        tried = [self._best_reading(test, each) for each in found[:MOST_VERSIONS]]
+        tried = tried or [self._best_reading(test, None)]
+        meant = [each for each in tried if each.version and each.version.is_meant] or tried
+        marked = max(
+            meant, key=lambda each: (each.score, each.version and each.version.is_in_answer_cell)
+        )
+        marked.repairs += marked.program.repairs
+        if marked.version and marked.version.repair:
+            marked.repairs.append(marked.version.repair)
+        if marked.score < test.points:
+            self._explain(test, marked)
+            scores = " and ".join(f"{each.score:g}" for each in tried)
+            if len(found) > len(tried) or any(each.score > marked.score for each in tried):
+                marked.doubts.append(
+                    f"{test.title} has {len(found)} versions, which score {scores}. "
+                    "The first, which a run from the top would use, is counted."
+                )
+        if not marked.doubts and any(each.score < marked.score for each in meant):
+            marked.repairs.append(f"Counted the best of {len(meant)} versions of {test.title}.")
+        marked.remarks[:0] = _remarks(test, marked)
+        return marked
+
+    def _best_reading(self, test: Test, version: Version | None) -> Marked:
+        own = version.cell if version else None
+        first = replace(self._try(test, self._programs.needed(test, own)), version=version)
+        if first.score == test.points or first.reply.too_slow:
+            return first
+        if first.reply.ending == "finished":
+            other, repair = self._programs.as_saved(test, own), ""
+            is_worth_trying = not self._as_saved_was_stopped and self._has_effects(
+                other, first.program
+            )
+        else:
+            other = self._programs.needed(test, own, bare=True)
+            repair = f"Left out code that was too slow in the cell of {test.title}."
+            left_out = set(first.program.statements) - set(other.statements)
+            # A slow experiment beside a right answer is forgiven; an endless loop is not.
+            is_worth_trying = (first.reply.stage, first.reply.ending) == ("cells", "time") and (
+                bool(left_out) and not any("while " in each for each in left_out)
+            )
+        if not is_worth_trying:
+            return first
+        second = self._try(test, other)
+        self._as_saved_was_stopped |= second.reply.ending != "finished"
+        second.version, second.repairs = version, [repair] if repair else []
+        return second if second.score > first.score else first
+
+    def _has_effects(self, as_saved: Program, needed: Program) -> bool:
+        """Whether the rest of the notebook does more than define other things."""
+        rest = set(as_saved.statements) - set(needed.statements)
+        return any(not each.startswith(("def ", "class ")) for each in rest)
+
+    def _try(self, test: Test, program: Program) -> Marked:
+        trial = replace(self._trial(test, program), test=test.source, seed=self._seed)
+        reply = self._kernel.run(trial)
+        score = test.points if reply.score is None else reply.score
+        if reply.ending != "finished" or reply.error or math.isnan(score):
+            score = 0.0
+        return Marked(program, reply, max(0.0, min(score, test.points)))
+
+    def _trial(self, test: Test, program: Program) -> Trial:
+        given = [each.code for each in self._blueprint.given(test.place)]
+        return Trial(given, program.statements, program.own, self._files)
+
+    def _explain(self, test: Test, marked: Marked) -> None:
+        """Name the mistake, and look for signs that the fault is not in the answer."""
+        reply, title = marked.reply, test.title
+        answer = [
+            cell for cell in self._cells if test.answer is not None and cell.place == test.answer
+        ]
+        if errors := [cell.code.error for cell in answer if cell.code.error]:
+            marked.remarks.append(f"Its cell is not valid Python ({errors[0]}).")
+        if names := marked.program.undefined:
+            marked.remarks.append(f"No cell of the notebook defines {', '.join(names[:5])}.")
+        if modules := reply.missing_modules:
+            marked.doubts.append(f"{title} imports {modules[0]}, which the grader does not have.")
+        if not test.exercise:
+            return
+        if reply.error not in ("", "AssertionError"):
+            marked.doubts.append(f"The hidden check of {title} itself ended in {reply.error}.")
+        if reply.ending == "time" and reply.stage == "test":
+            marked.mistake = Mistake(
+                key="never-ends", advice=COMMON_MISTAKES["never-ends"], likely=True
+            )
+        if reply.ending != "finished":
+            return
+        # Apart from the test and with no seed, so that nothing hidden can reach the advice.
+        public = self._kernel.run(
+            replace(self._trial(test, marked.program), diagnose=test.exercise)
+        )
+        if public.advice and public.mistake != "undefined":
+            marked.mistake = Mistake(key=public.mistake, advice=public.advice, likely=public.likely)
+        if public.passed:
+            marked.remarks.append("It passes the public check, whose cases are only a sample.")
+        elif self._was_seen_to_pass(test):
+            marked.doubts.append(
+                f"The saved output says that {title} passed its public check, but it fails now. "
+                "It may need a cell that was deleted or changed."
+            )
+
+    def _was_seen_to_pass(self, test: Test) -> bool:
+        passed = f"{PASS} {test.exercise}: all "
+        return any(
+            text.startswith(passed) for cell in self._cells for text in saved_text(cell.node)
+        )
+
+
+def _remarks(test: Test, marked: Marked) -> list[str]:
+    reply = marked.reply
+    if reply.ending != "finished":
+        return [
+            f"{FAIL} {'its cell' if reply.stage == 'cells' else test.title} {STOPPED[reply.ending]}"
+        ]
+    remarks = list(reply.remarks)
+    if reply.error:
+        remarks.append(f"{FAIL} the hidden test ends in {reply.error}")
+    if reply.too_slow:
+        remarks.append("It was stopped at the time limit, and later parts got less time.")
+    if not remarks:
+        remarks.append(f"{PASS if marked.score == test.points else FAIL} the hidden test")
+    return remarks

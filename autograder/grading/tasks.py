@@ -1,0 +1,97 @@
+"""Gather from a course folder what grading one of its assignments takes."""
+
+import ast
+import hashlib
+import json
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.utils import find_all_files
+
+from autograder.course.folder import Course
+from autograder.grading.jobs import Task, blueprint_of
+from autograder.isolation.kernels import Setup
+from autograder.isolation.sandbox import AUTOGRADER
+from autograder.kernel.limits import DISK_BYTES
+from autograder.repair.blueprint import Blueprint, is_test
+from lmlib.checks.spec import exercise_files
+from lmlib.errors import UserError
+from lmlib.locations import PACKAGE
+from lmlib.notebooks.cells import grade_id
+from lmlib.notebooks.reading import read_notebook
+
+SCORING_CODE = (
+    *(PACKAGE / "checks", AUTOGRADER / "hidden", AUTOGRADER / "kernel", AUTOGRADER / "repair"),
+    *(AUTOGRADER / "grading" / name for name in ("jobs.py", "marking.py")),
+)
+
+
+def task_for(course: Course, gradebook: Gradebook, assignment: str, *, sandboxed: bool) -> Task:
+    released = course.released_notebook(assignment)
+    try:
+        # As for nbgrader, the tests are those that were recorded on release.
+        cells = gradebook.find_notebook(assignment, assignment).source_cells
+        recorded = {cell.name: cell.source for cell in cells}
+        tests = {
+            grade_id(cell): recorded[grade_id(cell)] for cell in filter(is_test, released.cells)
+        }
+    except (MissingEntry, KeyError):
+        raise UserError(
+            f"The gradebook does not match {assignment}. Run `lmgrade release {course.root}`."
+        ) from None
+    notebook = json.dumps([released, tests])
+    modules = tuple(dict.fromkeys(_modules(blueprint_of(notebook))))
+    setup = Setup(modules, sandboxed, (str(course.root),))
+    return Task(notebook, _files(course, assignment), course.kernel_seed(assignment), setup)
+
+
+def edited_since_release(course: Course, assignment: str, task: Task) -> list[str]:
+    released = blueprint_of(task.notebook).test_sources
+    cells = read_notebook(course.source(assignment)).cells
+    return [
+        grade_id(cell) for cell in cells if released.get(grade_id(cell), cell.source) != cell.source
+    ]
+
+
+def digest_of(task: Task) -> str:
+    """Of all that decides a score. The notebook's prose does not."""
+    blueprint = blueprint_of(task.notebook)
+    tests = [(each.id, each.source, each.points) for each in blueprint.tests]
+    given = [each.code for each in blueprint.given(len(blueprint.cells))]
+    parts = (tests, given, list(blueprint.places), task.seed, sorted(task.files.items()))
+    return hashlib.sha256(f"{parts!r}{scoring_version()}".encode()).hexdigest()
+
+
+@cache
+def scoring_version() -> str:
+    paths = [path for each in SCORING_CODE for path in (each, *sorted(each.rglob("*")))]
+    code = [path.read_text(encoding="utf-8") for path in paths if path.suffix == ".py"]
+    return hashlib.sha256("".join(code).encode()).hexdigest()
+
+
+def _modules(blueprint: Blueprint) -> Iterator[str]:
+    for each in blueprint.given(len(blueprint.cells)):
+        if isinstance(each.tree, ast.Import):
+            yield from (alias.name for alias in each.tree.names)
+        elif isinstance(each.tree, ast.ImportFrom):
+            # Some of these names are not modules, which does no harm.
+            yield from (f"{each.tree.module}.{alias.name}" for alias in each.tree.names)
+    for package in ("lmlib.checks", "autograder.hidden"):
+        files = exercise_files(package)
+        for name in (test.exercise for test in blueprint.tests if test.exercise in files):
+            yield f"{package}.{files[name].parent.name}.{name}"
+
+
+def _files(course: Course, assignment: str) -> dict[str, bytes]:
+    """Those that nbgrader would copy from source/, and that students therefore have too."""
+    folder, directory = course.source(assignment).parent, CourseDirectory(config=course.config())
+    paths = sorted(map(Path, find_all_files(str(folder), [*directory.ignore, "*.ipynb"])))
+    if sum(path.stat().st_size for path in paths) > DISK_BYTES // 4:
+        raise UserError(
+            f"The files in {folder} come to over {DISK_BYTES // 4 // 2**20} MB, and every test "
+            "gets a copy. Move out those that grading does not need."
+        )
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

@@ -1,0 +1,1 @@
+"""Start the processes that run students' code, in a sandbox, and talk to them."""

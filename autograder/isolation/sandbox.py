@@ -1,0 +1,121 @@
+"""The bubblewrap command: an empty world, with Python and one assignment's checks put into it."""
+
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterable
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import autograder
+from autograder.kernel.limits import DISK_BYTES, SCRATCH_FOLDERS
+from lmlib.errors import UserError
+from lmlib.locations import PACKAGE, bundled
+
+AUTOGRADER = Path(autograder.__path__[0])
+KIT = Path("/kit")
+SYSTEM = ("/etc/ld.so.cache", "/etc/alternatives", "/sys/devices/system/cpu")
+# Not a whole prefix: conda's holds other environments, and a venv may be made in any folder.
+PARTS_OF_A_PREFIX = ("bin", "lib", "lib64", "pyvenv.cfg")
+HOLD_SOLUTIONS = ("autograder", "lmkit_files")
+ISOLATION = (
+    *("--unshare-all", "--unshare-user", "--disable-userns", "--uid", "1000", "--gid", "1000"),
+    *("--cap-drop", "ALL", "--new-session", "--as-pid-1", "--die-with-parent"),
+)
+RISK = (
+    "With --no-sandbox, students' code runs with your rights and can read or change all that you "
+    "can: use it only in a virtual machine or a throwaway account."
+)
+
+
+def require_sandbox() -> None:
+    if sys.platform != "linux":
+        raise UserError(f"The sandbox needs Linux. {RISK}")
+    if not _bubblewrap():
+        raise UserError(f"The sandbox needs bubblewrap, 0.8 or later. Install it. {RISK}")
+    probe = [*command([], [], {}), sys.executable, "-c", "import autograder.kernel"]
+    ran = subprocess.run(probe, capture_output=True, text=True, errors="replace", check=False)
+    if ran.returncode:
+        cause = ran.stderr.strip().rpartition("\n")[2].rstrip(".")
+        raise UserError(f"The sandbox does not start here ({cause}). {RISK}")
+
+
+def command(modules: Iterable[str], hidden: Iterable[str], variables: dict[str, str]) -> list[str]:
+    """What goes before a program to run it with these modules, and no sight of `hidden`."""
+    shown = _environment()
+    words: list[object] = [_bubblewrap() or "bwrap", *ISOLATION]
+    words += ["--proc", "/proc", "--dev", "/dev"]
+    for scratch in SCRATCH_FOLDERS:
+        words += ["--size", DISK_BYTES, "--tmpfs", scratch]
+    if not any(path.is_relative_to("/tmp") for path in shown):
+        words += ["--symlink", SCRATCH_FOLDERS[0], "/tmp"]
+    for path in shown:
+        words += ["--ro-bind", path, path]
+    for path in _to_mask(shown, hidden):
+        words += ["--tmpfs", path, "--remount-ro", path]
+    words += ["--ro-bind", PACKAGE, KIT / "lmlib", "--ro-bind", bundled("data"), KIT / "data"]
+    for path in (AUTOGRADER / "kernel", *check_files(tuple(modules))):
+        words += ["--ro-bind", path, KIT / path.relative_to(AUTOGRADER.parent)]
+    for folder in ("/proc", "/dev", "/"):
+        words += ["--remount-ro", folder]
+    variables = variables | {
+        "PYTHONPATH": ":".join(map(str, [KIT, *_package_folders()])),
+        "PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin",
+        "HOME": SCRATCH_FOLDERS[0],
+        "TMPDIR": SCRATCH_FOLDERS[0],
+        "USER": "student",
+        "LMGRADE_SANDBOX": "1",
+    }
+    words += ["--chdir", "/", "--clearenv"]
+    words += [word for pair in variables.items() for word in ("--setenv", *pair)]
+    return list(map(str, words))
+
+
+@cache
+def check_files(modules: tuple[str, ...]) -> list[Path]:
+    """The files of `autograder.hidden` that these modules are, or import at any depth."""
+    files = {AUTOGRADER / "__init__.py", AUTOGRADER / "hidden" / "__init__.py"}
+    waiting = ["autograder.hidden.scoring", *modules]
+    while waiting:
+        name = waiting.pop()
+        spec = find_spec(name) if name.startswith("autograder.hidden.") else None
+        if spec and spec.origin and (path := Path(spec.origin)) not in files:
+            files.add(path)
+            waiting += re.findall(r"^\s*from (\S+) import", path.read_text("utf-8"), re.M)
+            waiting.append(name.rpartition(".")[0])
+    return sorted(files)
+
+
+def _bubblewrap() -> str | None:
+    """The environment's own, even on a worker that has not activated it."""
+    return shutil.which("bwrap", path=sysconfig.get_path("scripts")) or shutil.which("bwrap")
+
+
+def _environment() -> list[Path]:
+    prefixes = ("/", "/usr", sys.base_prefix, sys.prefix)
+    paths = [Path(prefix, part) for prefix in prefixes for part in PARTS_OF_A_PREFIX]
+    paths += map(Path, SYSTEM)
+    paths += [each for each in _package_folders() if not any(map(each.is_relative_to, paths))]
+    return [path for path in dict.fromkeys(paths) if path.exists()]
+
+
+def _package_folders() -> list[Path]:
+    return [
+        path for path in map(Path, sys.path) if path.is_absolute() and any(path.glob("*.dist-info"))
+    ]
+
+
+def _to_mask(shown: list[Path], hidden: Iterable[str]) -> list[Path]:
+    sites = [site for path in shown for site in (path, *path.glob("python*/*-packages"))]
+    masks = {site / name for site in sites for name in HOLD_SOLUTIONS}
+    for secret in map(Path.resolve, [*map(Path, hidden), bundled("notebooks"), AUTOGRADER]):
+        masks |= {
+            path / secret.relative_to(path.resolve())
+            for path in shown
+            if secret.is_relative_to(path.resolve())
+        }
+    # The innermost first, since nothing can be mounted inside a mask.
+    return sorted((path for path in masks if path.is_dir()), reverse=True)

@@ -1,0 +1,172 @@
+"""Run one trial in this process, which is then thrown away."""
+
+import __future__
+
+import ast
+import base64
+import builtins
+import io
+import json
+import linecache
+import math
+import os
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import asdict
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+from unittest.mock import MagicMock
+
+import autograder
+from autograder.hidden import scoring
+from autograder.kernel import limits
+from autograder.kernel.messages import Reply, Trial
+from autograder.kernel.warming import warm_up
+from lmlib.checks.attempt import Attempt, attempt
+from lmlib.checks.time_limit import TooSlow
+from lmlib.checks.verdict import judge
+
+SECONDS_ONCE_TOO_SLOW = 1.0
+SECONDS_TO_OBEY = 3
+
+
+class Run:
+    def __init__(self, request: bytes, channel: int) -> None:
+        self._trial, self._channel, self._reply = Trial(**json.loads(request)), channel, Reply()
+        self._process = os.getpid()
+        notebook = sys.modules["__main__"] = ModuleType("__main__")
+        self._names: dict[str, Any] = vars(notebook)
+
+    def start(self) -> None:
+        trial, reply = self._trial, self._reply
+        try:
+            self._set_up()
+        except Exception as error:
+            reply.error = f"{type(error).__name__}: {error}"
+            return self._send()
+        reply.stage = "cells"
+        self._send()
+        if not self._run_statements():
+            return None
+        reply.stage = "test"
+        self._send()
+        _die_after(limits.SECONDS_PER_PLAIN_TEST)
+        try:
+            self._diagnose() if trial.diagnose else self._test()
+        except BaseException as error:
+            kinds = (kind.__name__ for kind in type(error).__mro__)
+            reply.error = next(name for name in kinds if hasattr(builtins, name))
+        reply.stage = "done"
+        return self._send()
+
+    def _set_up(self) -> None:
+        for name, content in self._trial.files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(base64.b64decode(content))
+        # Last, so that a student's random.py cannot stand in for Python's.
+        sys.path.append(str(Path.cwd()))
+        vars(builtins).update(display=lambda *_, **__: None, get_ipython=MagicMock)
+        # The checks keep time with a thread. If none can start, that is not the student's fault.
+        threading.Thread().start()
+        for source in self._trial.given:
+            self._execute(source)
+
+    def _run_statements(self) -> bool:
+        """False if the answer's own cell asks to exit."""
+        output = _Counted()
+        for number, source in enumerate(self._trial.statements):
+            _die_after(limits.SECONDS_PER_STATEMENT)
+            try:
+                with redirect_stdout(output), redirect_stderr(output):
+                    self._execute(source)
+            except BaseException as error:
+                if number in self._trial.own and isinstance(error, SystemExit):
+                    return False
+                self._note_missing_module(error)
+        self._reply.printed, self._reply.printed_length = output.head, output.length
+        return True
+
+    def _execute(self, source: str) -> None:
+        filename = f"<cell {hash(source):x}>"
+        linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+        # A type that is named only in an annotation need not have been imported.
+        exec(compile(source, filename, "exec", __future__.annotations.compiler_flag), self._names)
+
+    def _test(self) -> None:
+        autograder.grade = self._grade
+        tree = ast.parse(self._trial.test)
+        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
+        exec(compile(tree, "<test>", "exec"), self._names)
+        if isinstance(last, ast.Expr):
+            value = eval(compile(ast.Expression(last.value), "<test>", "eval"), self._names)
+            value = value.item() if getattr(value, "ndim", None) == 0 else value
+            if isinstance(value, int | float):
+                self._reply.score = math.inf if value is True else float(value)
+
+    def _grade(self, exercise: str, points: float) -> float:
+        """`autograder.grade`, but with the seed and the remarks out of the notebook's reach."""
+        result = scoring.score(exercise, self._names.get(exercise), self._trial.seed, self._attempt)
+        self._reply.remarks += result.remarks
+        return result.out_of(points)
+
+    def _attempt(
+        self, trial: Any, answer: Any, seconds: float, forbidden: Sequence[str] = ()
+    ) -> Attempt:
+        seconds = SECONDS_ONCE_TOO_SLOW if self._reply.too_slow else seconds
+        _die_after(math.ceil(seconds) + SECONDS_TO_OBEY)
+        result = attempt(trial, answer, seconds, forbidden)
+        self._reply.too_slow |= isinstance(result.error, TooSlow)
+        self._note_missing_module(result.error)
+        return result
+
+    def _diagnose(self) -> None:
+        verdict, reply = (
+            judge(self._trial.diagnose, self._names.get(self._trial.diagnose)),
+            self._reply,
+        )
+        reply.passed, reply.likely = verdict.passed, verdict.likely
+        reply.mistake, reply.advice = verdict.mistake, verdict.advice
+
+    def _note_missing_module(self, error: BaseException | None) -> None:
+        if isinstance(error, ModuleNotFoundError):
+            self._reply.missing_modules = [*self._reply.missing_modules[:4], str(error.name)[:80]]
+
+    def _send(self) -> None:
+        """A line for each stage, so that the last one tells how far a killed trial came."""
+        if os.getpid() == self._process:
+            line = json.dumps([self._trial.token, asdict(self._reply)])
+            os.write(self._channel, f"\n{line}\n".encode())
+
+
+class _Counted(io.TextIOBase):
+    head, length = "", 0
+
+    def write(self, text: str) -> int:
+        self.head += text[: limits.KEPT_CHARACTERS - len(self.head)]
+        self.length += len(text)
+        return len(text)
+
+
+def _die_after(seconds: int) -> None:
+    """This signal's default action ends the process, whatever the code catches or is busy with."""
+    if hasattr(signal, "alarm"):
+        signal.alarm(seconds)
+
+
+def silence_streams() -> None:
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nothing, stream)
+
+
+def main() -> None:
+    """One trial from a cold start, for systems on which forking is not safe."""
+    request, channel = sys.stdin.buffer.read(), os.dup(1)
+    silence_streams()
+    warm_up(sys.argv[1:])
+    Run(request, channel).start()
+    os._exit(0)

@@ -1,0 +1,132 @@
+"""Work out which released cell each submitted cell is, whatever an editor did to its metadata."""
+
+import ast
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from textwrap import dedent
+from typing import Any
+
+from nbformat import NotebookNode
+
+from autograder.repair.blueprint import Blueprint
+from autograder.repair.statements import Code, read_code
+
+_FENCE = re.compile(r"^```\w*\s*$", re.M)
+
+
+@dataclass(eq=False)
+class Cell:
+    """A submitted cell. It may not be a valid one, so it is read with care."""
+
+    node: NotebookNode
+    source: str
+    place: int | None = None
+    """In the release; None if it is the student's own."""
+    is_untouched: bool = False
+    is_retyped_code: bool = False
+    """It holds an answer's code, but is a Markdown or raw cell."""
+    was_split: bool = False
+
+    @property
+    def marking(self) -> dict[str, Any]:
+        return as_dict(as_dict(self.node.get("metadata")).get("nbgrader"))
+
+    @property
+    def is_code(self) -> bool:
+        return bool(self.node.cell_type == "code")
+
+    @property
+    def code(self) -> Code:
+        if self.is_retyped_code:
+            return read_code(_FENCE.sub("", self.source))
+        return read_code(self.source if self.is_code else "")
+
+
+def as_dict(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def tidy(source: str) -> str:
+    """Without the differences that editors make on saving."""
+    return "\n".join(line.rstrip() for line in source.splitlines()).strip("\n")
+
+
+def match(submitted: NotebookNode, blueprint: Blueprint) -> list[Cell]:
+    cells = _rejoined([Cell(node, node.source.replace("\r\n", "\n")) for node in submitted.cells])
+    released = blueprint.cells
+    ids = {cell.id: place for place, cell in enumerate(released) if "id" in cell}
+    alike = defaultdict(list)
+    for place, original in enumerate(released):
+        alike[tidy(original.source)].append(place)
+    stubs = {place: blueprint.stub_of(place) for place in blueprint.answers}
+    answers = {name: place for place, stub in stubs.items() if stub for name in stub.sets}
+
+    for cell in cells:
+        cell.place = blueprint.places.get(str(cell.marking.get("grade_id")))
+        if cell.place is None:
+            # Colab keeps a cell's id in its metadata.
+            own_id = cell.node.get("id"), as_dict(cell.node.get("metadata")).get("id")
+            cell.place = next((ids[each] for each in map(str, own_id) if each in ids), None)
+    taken, last = {cell.place for cell in cells}, -1
+    for cell in cells:
+        defined = re.findall(r"^[ \t]*(?:def|class) (\w+) *[(:]", cell.source, re.M)
+        if cell.place is None:
+            guesses = [each for each in alike.get(tidy(cell.source), ()) if each > last]
+            guesses = guesses[:1] or alike.get(tidy(cell.source), [])[:1]
+            guesses += [answers[name] for name in defined if name in answers]
+            guesses += _by_likeness(cell, blueprint, last)
+            cell.place = next((each for each in guesses if each not in taken), None)
+            taken.add(cell.place)
+        if cell.place is not None:
+            last = cell.place
+            cell.is_untouched = tidy(cell.source) == tidy(released[last].source)
+        holds_code = cell.place in blueprint.answers or (
+            cell.place is None and not answers.keys().isdisjoint(defined)
+        )
+        cell.is_retyped_code = holds_code and not cell.is_code
+    return cells
+
+
+def _by_likeness(cell: Cell, blueprint: Blueprint, last: int) -> list[int]:
+    """For a cell of another edition, or one that was changed after it lost its id."""
+    first_line = tidy(cell.source).partition("\n")[0]
+    guesses = [
+        place
+        for place, original in enumerate(blueprint.cells)
+        if place > last
+        and len(first_line) > 20
+        and original.cell_type == cell.node.cell_type
+        and original.source.startswith(first_line)
+    ]
+    if cell.marking.get("solution") and last + 1 in (*blueprint.questions, *blueprint.answers):
+        guesses.append(last + 1)
+    return guesses
+
+
+def _rejoined(cells: list[Cell]) -> list[Cell]:
+    joined: list[Cell] = []
+    for cell in cells:
+        if joined and _is_second_half(joined[-1], cell):
+            joined[-1].source += f"\n{cell.source}"
+            joined[-1].was_split = True
+        else:
+            joined.append(cell)
+    return joined
+
+
+def _is_second_half(first: Cell, second: Cell) -> bool:
+    """Whether one slip of the keys has split a definition over these two cells."""
+    if not (first.is_code and second.is_code and re.match(r"\n*[ \t]+\S", second.source)):
+        return False
+    whole = read_code(f"{first.source}\n{second.source}")
+    if whole.error or not whole.statements:
+        return False
+    alone = read_code(dedent(second.source))
+    is_method = any(
+        isinstance(each.tree, ast.FunctionDef) and each.code.partition("(")[2].startswith("self")
+        for each in alone.statements
+    )
+    is_copy = bool(first.marking) and first.marking == second.marking
+    is_whole = any(each.is_definition for each in alone.statements)
+    return bool(alone.error or first.code.error or is_method or (is_copy and not is_whole))

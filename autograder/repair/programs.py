@@ -1,0 +1,182 @@
+"""The code to run for one test: an answer and what it needs, wherever the student put that.
+
+Leaving out the rest is what keeps one cell's fault from costing another exercise's points.
+"""
+
+import ast
+import builtins
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from autograder.repair.blueprint import Blueprint, Test
+from autograder.repair.matching import Cell
+from autograder.repair.statements import Statement, read_code
+from lmlib.notebooks.cells import EXPERIMENT_TAG
+
+# A kernel remembers an import whose cell has been deleted. These names can mean only one thing.
+USUAL_IMPORTS = {
+    "np": "import numpy as np",
+    "F": "import torch.nn.functional as F",
+    "nn": "from torch import nn",
+    **{name: f"import {name}" for name in ("collections", "functools", "heapq", "itertools")},
+    **{name: f"import {name}" for name in ("math", "numpy", "re", "torch", "warnings")},
+    **{name: f"from collections import {name}" for name in ("Counter", "defaultdict", "deque")},
+}
+
+
+class Line(NamedTuple):
+    """A statement, and where it is in the submission."""
+
+    cell: int
+    number: int
+    statement: Statement
+
+
+@dataclass
+class Program:
+    statements: list[str]
+    own: list[int]
+    repairs: list[str] = field(default_factory=list)
+    undefined: list[str] = field(default_factory=list)
+
+
+class Programs:
+    def __init__(self, cells: list[Cell], blueprint: Blueprint) -> None:
+        self._cells, self._blueprint = cells, blueprint
+        self._lines = [
+            [Line(index, number, each) for number, each in enumerate(cell.code.statements)]
+            for index, cell in enumerate(cells)
+        ]
+        self._touching: dict[str, list[Line]] = defaultdict(list)
+        for line in (line for lines in self._lines for line in lines):
+            for name in line.statement.sets | line.statement.changes:
+                self._touching[name].append(line)
+            if line.statement.code.endswith(" import *"):
+                self._touching["*"].append(line)
+
+    def needed(self, test: Test, own: int | None, *, bare: bool = False) -> Program:
+        """The cell `own` and what the test needs from others. If `bare`, not all of that cell."""
+        given = {name for each in self._blueprint.given(test.place) for name in each.sets}
+        horizon = self.horizon(test, own)
+        own_lines = [] if own is None else self._lines[own]
+        wanted = {test.name} if test.name else _read_by(read_code(test.source).statements)
+        chosen: set[Line] = set()
+        waiting: list[tuple[str, Line | None]] = [(name, None) for name in wanted]
+        seen, undefined = set(waiting), set()
+        while waiting:
+            name, reader = waiting.pop()
+            is_provided = name in given or hasattr(builtins, name)
+            lines = self._sources(name, reader, own, horizon, is_provided)
+            if not lines and not is_provided:
+                undefined.add(name)
+            for line in set(lines) - chosen:
+                chosen.add(line)
+                more: set[tuple[str, Line | None]] = {(each, line) for each in line.statement.reads}
+                more |= {(each, None) for each in line.statement.reads_later}
+                waiting += more - seen
+                seen |= more
+        stars = self._touching["*"] if undefined else []
+        chosen |= {*stars, *(() if bare else own_lines)}
+
+        def turn(line: Line) -> tuple[bool, bool, int, int]:
+            comes_last = own is not None and own <= line.cell <= horizon
+            return (line not in stars, comes_last, line.cell, line.number)
+
+        ordered = sorted(chosen, key=turn)
+        forgotten = sorted(undefined & USUAL_IMPORTS.keys())
+        program = _program([USUAL_IMPORTS[name] for name in forgotten], ordered, own)
+        program.undefined = [] if stars else sorted(undefined - {*forgotten, *wanted})
+        if forgotten and not stars:
+            program.repairs.append(f"Imported {', '.join(forgotten)}, which {test.title} uses.")
+        if borrowed := self._out_of_reach(ordered, own, horizon, {name for name, _ in seen}):
+            program.repairs.append(
+                f"Ran {', '.join(borrowed)} before {test.title}, which uses it: "
+                "it was in a later cell or an experiment."
+            )
+        return program
+
+    def as_saved(self, test: Test, own: int | None) -> Program:
+        """All the student's code down to the test, for an answer that leans on a side effect."""
+        lines = [
+            line
+            for index, cell in enumerate(self._cells[: self.horizon(test, own) + 1])
+            if index == own
+            or (cell.is_code and not cell.is_untouched and not self._is_experiment(cell))
+            for line in self._lines[index]
+            if own is None or index <= own or test.name not in line.statement.sets
+        ]
+        return _program([], lines, own)
+
+    def horizon(self, test: Test, own: int | None) -> int:
+        """The last cell that a run from the top would reach before the test."""
+        start = -1 if own is None else own
+        for index, cell in enumerate(self._cells):
+            if index > start and cell.place == test.place:
+                return index
+        return len(self._cells) if own is None else own
+
+    def _sources(
+        self, name: str, reader: Line | None, own: int | None, horizon: int, is_provided: bool
+    ) -> list[Line]:
+        """The statements that give a name the value that `reader`, or else the test, sees."""
+        lines = [line for line in self._touching.get(name, ()) if line != reader]
+        if is_provided:
+            # A scratch `sum = 0` or `torch.manual_seed(1)` is no part of any answer.
+            lines = [
+                line
+                for line in lines
+                if line.cell <= horizon
+                and name in line.statement.sets
+                and (line.cell == own or line.statement.is_import or line.statement.is_definition)
+            ]
+        end = (reader.cell, reader.number) if reader else (horizon + 1, 0)
+        before = [line for line in lines if line[:2] < end]
+        setters = [line for line in before if name in line.statement.sets]
+        setters = [line for line in setters if line.cell == own] or setters
+        # A blank answer is run only if there is nothing better.
+        setters = [line for line in setters if not self._is_blank(line)] or setters
+        if not setters:
+            later = [line for line in lines if name in line.statement.sets and line[:2] >= end]
+            return [line for line in lines if line.cell == later[0].cell] if later else []
+        last = setters[-1]
+        if last.statement.is_import:
+            return [line for line in setters if line.statement.is_import]
+        changers = [line for line in before if name not in line.statement.sets]
+        # One inside an `if` or a `try` may not take effect.
+        is_certain = not isinstance(last.statement.tree, ast.If | ast.Try)
+        kept = [last] if is_certain else setters
+        return [*kept, *(line for line in changers if line[:2] > kept[0][:2])]
+
+    def _out_of_reach(
+        self, lines: list[Line], own: int | None, horizon: int, read: set[str]
+    ) -> list[str]:
+        """The names that a run from the top, with no experiments, would not have defined."""
+        far = [
+            line
+            for line in lines
+            if line.cell != own
+            and (line.cell > horizon or self._is_experiment(self._cells[line.cell]))
+        ]
+        near = {name for line in lines if line not in far for name in line.statement.sets}
+        return sorted({name for line in far for name in line.statement.sets & read} - near)[:5]
+
+    def _is_experiment(self, cell: Cell) -> bool:
+        original = {} if cell.place is None else self._blueprint.cells[cell.place].metadata
+        return EXPERIMENT_TAG in original.get("tags", ())
+
+    def _is_blank(self, line: Line) -> bool:
+        cell = self._cells[line.cell]
+        return cell.is_untouched and cell.place in self._blueprint.answers
+
+
+def _read_by(statements: Iterable[Statement]) -> set[str]:
+    return {name for each in statements for name in each.reads | each.reads_later}
+
+
+def _program(imports: list[str], lines: list[Line], own: int | None) -> Program:
+    return Program(
+        [*imports, *(line.statement.code for line in lines)],
+        [number for number, line in enumerate(lines, len(imports)) if line.cell == own],
+    )

@@ -1,0 +1,37 @@
+"""Notice code that reaches for the checker. This catches the curious, not the determined."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+
+from autograder.repair.statements import Statement
+
+_CHECKER = re.compile(
+    r"(autograder|lmlib\.checks)(\.\w+)*|LMGRADE_\w+|/kit(/.*)?|/proc/.*(mem|fd).*"
+)
+_INSPECTING = {
+    *("_getframe", "_current_frames", "currentframe", "getouterframes", "inspect.stack"),
+    *("f_back", "f_globals", "f_locals", "tb_frame", "__closure__"),
+    *("get_objects", "get_referrers", "settrace", "setprofile"),
+}
+
+
+def suspicious(statements: Iterable[Statement]) -> list[str]:
+    """The names that a person should look for in the submission."""
+    nodes = (node for each in statements for node in ast.walk(each.tree))
+    names = {name for node in nodes for name in _named(node)}
+    return sorted(name for name in names if name in _INSPECTING or _CHECKER.fullmatch(name))
+
+
+def _named(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Import):
+        yield from (each.name for each in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        for each in node.names:
+            yield from (each.name, f"{node.module}.{each.name}")
+    elif isinstance(node, ast.Attribute):
+        yield node.attr
+        if isinstance(node.value, ast.Name):
+            yield f"{node.value.id}.{node.attr}"
+    elif isinstance(node, ast.Constant) and isinstance(node.value, str) and len(node.value) < 80:
+        yield node.value

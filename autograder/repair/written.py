@@ -1,0 +1,65 @@
+"""Find the answers to the written questions."""
+
+from typing import NamedTuple
+
+from autograder.repair.blueprint import Blueprint
+from autograder.repair.matching import Cell, tidy
+from lmlib.notebooks.cells import grade_id
+
+FEWEST_WORDS = 5
+LOOK_ELSEWHERE = "\n\n*This cell was left blank, but the student has written in other cells.*"
+
+
+class Written(NamedTuple):
+    text: str
+    cells: list[Cell]
+    """Those that the text was taken from."""
+    repair: str = ""
+
+
+def written_answers(cells: list[Cell], blueprint: Blueprint) -> dict[int, Written]:
+    """By the question's place. nbgrader gives 0 to one that has the released text, unread."""
+    found = {place: _written(place, cells, blueprint) for place in blueprint.questions}
+    used = {cell for each in found.values() for cell in each.cells}
+    if any(cell not in used and _own_words(cell, blueprint) >= FEWEST_WORDS for cell in cells):
+        for place, each in found.items():
+            if each.text == blueprint.cells[place].source:
+                found[place] = each._replace(text=each.text + LOOK_ELSEWHERE)
+    return found
+
+
+def _written(place: int, cells: list[Cell], blueprint: Blueprint) -> Written:
+    original = blueprint.cells[place]
+    own = [cell for cell in cells if cell.place == place]
+    filled = [cell for cell in own if not cell.is_untouched and cell.source.strip()]
+    repair = ""
+    if not filled and (filled := _nearby(place, cells, blueprint)):
+        repair = f"Took the answer to {grade_id(original)} from beside its cell."
+    texts = dict.fromkeys(_own_text(cell, blueprint) for cell in filled)
+    kept = [cell for cell in filled if cell.place is None]
+    return Written("\n\n".join(texts) or original.source, own + kept, repair)
+
+
+def _nearby(place: int, cells: list[Cell], blueprint: Blueprint) -> list[Cell]:
+    """The student's prose from the question's own text down to the next released cell."""
+    found, last = [], None
+    for cell in cells:
+        last = last if cell.place is None else cell.place
+        if last in (place - 1, place) and _own_words(cell, blueprint):
+            found.append(cell)
+    return found
+
+
+def _own_text(cell: Cell, blueprint: Blueprint) -> str:
+    if cell.place is None or cell.place in blueprint.questions:
+        return cell.source
+    released = set(tidy(blueprint.cells[cell.place].source).splitlines())
+    return "\n".join(line for line in tidy(cell.source).splitlines() if line not in released)
+
+
+def _own_words(cell: Cell, blueprint: Blueprint) -> int:
+    """Prose in a code cell is either comments or not Python."""
+    is_prose = not cell.code.statements and not cell.is_retyped_code
+    if cell.is_untouched or not is_prose or cell.place in blueprint.answers:
+        return 0
+    return len(_own_text(cell, blueprint).split())

@@ -26,6 +26,7 @@ class Lateness:
         self._course, self._assignment = course, assignment
         self._settings = settings_of(course, assignment)
         self._copied = copied.load(course, assignment)
+        self._hand_ins: dict[str, HandIn] = {}
         self.policy = self._settings.late
 
     @property
@@ -121,6 +122,8 @@ class Lateness:
         return HandIn(time, deadline, bool(extension), called_late)
 
     def _hand_in_of(self, graded: SubmittedNotebook) -> HandIn:
+        if graded.id in self._hand_ins:
+            return self._hand_ins[graded.id]
         db = object_session(graded)
         assert db is not None, "The gradebook is closed."
         row = (
@@ -130,7 +133,7 @@ class Lateness:
             .join(SubmittedAssignment.assignment)
             .filter(SubmittedAssignment.id == graded.assignment_id)
         )
-        return self._hand_in(*row.one())
+        return self._hand_ins.setdefault(graded.id, self._hand_in(*row.one()))
 
     def _penalty_to_record(
         self, gradebook: Gradebook, student: str, hand_in: HandIn, score: float

@@ -7,12 +7,11 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
 from autograder.editions.source import HIDDEN_CALL
+from autograder.repair.rebuilding import REBUILT
 from lmlib.checks.report import FAIL, PASS
 
 MOST_CHARACTERS = 20_000
 MOST_REMARKS = 30
-REBUILT = "lmgrade"
-"""In the metadata of a notebook from `lmgrade grade`, whose tests hold only the grader's words."""
 _OUTCOMES = {PASS: True, FAIL: False}
 
 
@@ -41,7 +40,8 @@ def answer_in(cell: NotebookNode) -> Answer | None:
 
 def remarks_in(check: NotebookNode, graded: NotebookNode) -> tuple[Remark, ...]:
     lines = _printed(check)
-    # A submission can bring the same metadata, but a cell that a kernel ran has a count.
+    # `lmgrade grade` writes only its own words there. A submission can bring the same metadata,
+    # but a cell that a kernel ran has a count.
     if REBUILT not in graded.metadata or check.get("execution_count"):
         # So nbgrader ran it, and all but the kit's own remarks could be hidden inputs.
         is_kits = HIDDEN_CALL.search(check.source)

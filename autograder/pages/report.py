@@ -52,6 +52,7 @@ class Summary:
     missing: Groups
     late: Groups
     unmarked: Groups
+    marked_earlier: Groups
 
     @property
     def median(self) -> float:
@@ -85,6 +86,9 @@ def summarise(outline: Outline, rows: list[Result]) -> Summary:
         missing=_grouped((row.reason, row) for row in rows if row.status == "missing"),
         late=_grouped((row.lateness, row) for row in rows if row.lateness),
         unmarked=_grouped((questions.get(q, q), row) for row in scored for q in row.unmarked),
+        marked_earlier=_grouped(
+            (questions.get(q, q), row) for row in scored for q in row.marked_earlier
+        ),
     )
 
 

@@ -6,9 +6,10 @@ from base64 import b64encode
 import pytest
 from nbformat.v4 import new_markdown_cell, new_output
 
-from autograder.pages.disclosure import MOST_CHARACTERS, REBUILT
+from autograder.pages.disclosure import MOST_CHARACTERS
 from autograder.pages.feedback import feedback_page
 from autograder.pages.outline import Item, outline_of
+from autograder.repair.rebuilding import REBUILT
 from lmlib.notebooks.cells import HIDDEN, QUESTION, cells_by_role
 from lmlib.notebooks.reading import editions, read_notebook
 
@@ -76,6 +77,11 @@ def test_an_exercise_shows_its_parts_and_the_students_code(page, cells):
 def test_the_mistake_is_named(page, key, advice, likely, expected):
     shown = page(mistakes={"add": {"key": key, "advice": advice, "likely": likely}})
     assert shown.texts("section .warning") == expected
+
+
+def test_a_mark_from_before_a_resubmission_says_so(page):
+    shown = page(scores=(4, 1, 2), marked_earlier=("why",))
+    assert ["earlier version" in text for text in shown.texts("section")] == [False, False, True]
 
 
 def test_every_comment_is_shown_once(page):

@@ -27,7 +27,7 @@ def rows(result):
         result("c", (1, 1, 0), mistakes=made("rounds")),
         result("d", (2, 1, None), mistakes=made("subtracts")),
         result("e", (2, 1, 1), mistakes=made("subtracts", False), penalty=1, lateness="A day."),
-        result("f", (3, 0, 2), mistakes=made("")),
+        result("f", (3, 0, 2), mistakes=made(""), marked_earlier=("add",)),
         result("g", status="review", reason="Cut short."),
         result("h", status="missing", reason="Nothing came."),
     ]
@@ -51,7 +51,7 @@ def test_everyone_who_needs_attention_is_listed_with_the_reason(page, rows):
     assert shown.text.endswith(
         "To review 1 student Cut short. Gil Test (g) Repaired 1 student Renamed. a Restored. a "
         "Missing 1 student Nothing came. h Late 1 student A day. e "
-        "Not marked yet 1 student Why (not) add? d"
+        "Not marked yet 1 student Why (not) add? d Changed since it was marked 1 student add f"
     )
     assert "0 to 1 points" not in (label := shown.soup.select_one(".histogram")["aria-label"])
     assert "3 to 4 points: 2." in label

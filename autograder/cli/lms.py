@@ -1,18 +1,13 @@
 """To and from the LMS: roster, collect, export."""
 
-from collections import Counter
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from autograder.cli.courses import course_argument, open_course, summary
 from lmlib.atomic import write_text
 from lmlib.errors import UserError
-
-if TYPE_CHECKING:
-    from autograder.lms.collect import Report
 
 CSV_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -25,8 +20,8 @@ def roster(root: Path, file: Path) -> None:
 
     FILE is a CSV with an id column, a Canvas gradebook export or a Moodle grading worksheet.
     """
-    from autograder.lms.enrolling import enrol, unlisted_note
-    from autograder.lms.roster import read_roster
+    from autograder.lms.sheets.roster import read_roster
+    from autograder.lms.students.enrolling import enrol, unlisted_note
 
     course, students = open_course(root), read_roster(file)
     with course.locked():
@@ -37,10 +32,21 @@ def roster(root: Path, file: Path) -> None:
 @course_argument
 @click.argument("assignment")
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
-@click.option("--roster", "file", type=CSV_FILE, help="Load this first. Moodle's also has times.")
+@click.option(
+    "--roster",
+    "file",
+    type=CSV_FILE,
+    help="A roster to load first. A Moodle worksheet also gives the times.",
+)
 @click.option("--at", metavar="TIME", help="When what is new was handed in: '2026-03-01 23:59'.")
-@click.option("--timezone", metavar="ZONE", help="Of --at and the worksheet. [default: local]")
-@click.option("--force", is_flag=True, help="Take it even if older, and apply --at to everyone.")
+@click.option(
+    "--timezone", metavar="ZONE", help="The zone of --at and of the worksheet. [default: local]"
+)
+@click.option(
+    "--force",
+    is_flag=True,
+    help="Replace even later work and your own copies, and apply --at to everyone.",
+)
 def collect(
     root: Path,
     assignment: str,
@@ -55,7 +61,7 @@ def collect(
     PATH is a Canvas or Moodle download, or a folder with one subfolder per student; zipped or not.
     """
     from autograder.lms.collect import collect as collect_download
-    from autograder.lms.roster import read_roster
+    from autograder.lms.sheets.roster import read_roster
     from autograder.lms.times import read_time, read_zone
 
     course = open_course(root)
@@ -65,10 +71,10 @@ def collect(
     if at and not time:
         raise UserError(f"--at '{at}' is no date and time. Write it as '2026-03-01 23:59'.")
     students = read_roster(file) if file else None
-    report = collect_download(
+    lines = collect_download(
         course, assignment, path, roster=students, at=time, zone=zone, overrule=force
     )
-    _show(assignment, report)
+    click.echo("\n".join(lines))
     if time:
         whose = "Hand-ins" if force else "New and changed hand-ins"
         click.echo(f"{whose} with no time of their own are dated {time}.")
@@ -98,10 +104,9 @@ def export(
     column: str | None = None,
     out: Path | None = None,
 ) -> None:
-    """Print the scores, alone or filled into the LMS's own CSV. Only graded work has a score."""
+    """Print the scores, alone or filled into the LMS's own CSV. A review gets no score."""
     from autograder.grading.results import results
-    from autograder.lms.export import to_csv, unmarked_note
-    from autograder.lms.upload import WHERE_FROM, filled_in
+    from autograder.lms.export import WHERE_FROM, filled_in, to_csv, unmarked_note
 
     if layout != "csv" and not into:
         raise UserError(f"--format {layout} fills in a file. Give --into {WHERE_FROM[layout]}.")
@@ -117,30 +122,10 @@ def export(
     for name in names:
         if assignments and all(row.assignment != name for row in rows):
             raise UserError(f"Nothing is collected for {name}. Run `lmgrade collect` first.")
-    text, notes = (
-        filled_in(course, rows, layout, into, column=column, need_all=bool(assignments))
-        if into
-        else (to_csv(rows), [])
-    )
+    text, notes = filled_in(course, rows, layout, into, column) if into else (to_csv(rows), [])
     if out:
         write_text(out, text)
         notes.append(f"Wrote {out}." if into else f"Wrote {len(rows)} rows to {out}.")
     else:
         click.echo(text.encode(), nl=False)
     click.echo("\n".join([*notes, *unmarked_note(rows), summary(rows)]), err=True)
-
-
-def _show(assignment: str, report: "Report") -> None:
-    counts = Counter(each.kind for each in report.outcomes.values())
-    click.echo(
-        f"Collected {counts['new'] + counts['unchanged']} of {counts.total()} for {assignment}: "
-        f"{counts['new']} new or changed, {counts['unchanged']} as before."
-    )
-    for student, outcome in report.outcomes.items():
-        if outcome.kind == "older":
-            click.echo(f"  {student}: a later hand-in is kept. To take this one, give --force.")
-        elif outcome.note:
-            status = "repaired" if outcome.kind == "new" else outcome.kind
-            click.echo(f"  {student}: {status}. {outcome.note}")
-    for note in report.notes:
-        click.echo(note)

@@ -1,32 +1,26 @@
 """Copy each student's notebook from a download into the course. The originals are only read."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from pathlib import Path
 
 from tqdm import tqdm
 
 from autograder.course.folder import Course
-from autograder.lms.directory import Directory
-from autograder.lms.download import Download, HandIn, opened
-from autograder.lms.enrolling import enrol, unlisted_note
-from autograder.lms.grouping import by_student, unmask
-from autograder.lms.moving import settle
 from autograder.lms.names import fold, listing, printable
-from autograder.lms.placing import Place, collected
-from autograder.lms.roster import Roster
-from autograder.lms.taking import Outcome, Taker
+from autograder.lms.sheets.roster import Roster
+from autograder.lms.students.directory import Directory
+from autograder.lms.students.enrolling import enrol, unlisted_note
+from autograder.lms.students.grouping import by_student, unmask
+from autograder.lms.students.moving import STUDENT_FOLDERS, settle
+from autograder.lms.students.placing import Place, collected
 from autograder.lms.times import TIMESTAMP_FILE, read_time
-from autograder.lms.unpacking import UNREADABLE
+from autograder.lms.work.download import HandIn, opened
+from autograder.lms.work.taking import Outcome, Taker
+from autograder.lms.work.unpacking import UNREADABLE
 from lmlib.errors import UserError
-
-
-@dataclass
-class Report:
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
 
 
 def collect(
@@ -38,58 +32,83 @@ def collect(
     at: str = "",
     zone: tzinfo | None = None,
     overrule: bool = False,
-) -> Report:
-    taker, report = Taker(course, assignment, at, overrule), Report()
+) -> list[str]:
+    """Returns lines for the TA."""
+    _refuse_own_folders(course, path)
+    taker = Taker(course, assignment, at, overrule)
+    dates = roster.dates if roster else {}
     with course.locked():
-        directory = Directory.load(course)
         ids = {fold(each.key) for each in roster.people.values()} if roster else set()
-        ids |= {fold(key) for key in (*directory.people, *collected(course, assignment))}
+        ids |= {
+            fold(key) for key in (*Directory.load(course).people, *collected(course, assignment))
+        }
         with opened(path, lambda name: fold(name) in ids) as download:
             if not overrule and taker.is_other_assignment(download.hand_ins):
                 raise UserError(
                     f"No notebook in {path} is of {assignment}. Check which assignment it is for."
                 )
-            if roster:
-                report.notes += enrol(course, roster)
-                directory = Directory.load(course)
+            lines = enrol(course, roster) if roster else []
+            directory = Directory.load(course)
             arriving = [each.sender for each in download.hand_ins]
             unmask(course, assignment, download.hand_ins)
-            report.notes += settle(course, directory, assignment, arriving)
+            lines += settle(course, directory, assignment, arriving)
             placed = by_student(course, directory, assignment, download.hand_ins)
-            unread = []
+            outcomes, unread = {}, []
             for student in tqdm(placed, "Collecting", unit="student", leave=False, disable=None):
                 hand_in, found = placed[student]
-                stated = _stated_time(hand_in, roster)
+                stated = _stated_time(hand_in, dates)
                 time = read_time(stated, UTC if hand_in.timestamp else zone)
                 if stated not in ("", "-") and not time:
                     unread.append(f"{student} ('{printable(stated)}')")
-                report.outcomes[student] = taker.take(student, hand_in, found, time)
+                outcomes[student] = taker.take(student, hand_in, found, time)
+        lines += _tally(assignment, outcomes)
+        if download.strays:
+            lines.append(f"In no student's folder, so left out: {listing(download.strays)}.")
         if unread:
-            report.notes.append(
+            lines.append(
                 f"These times cannot be read, so lateness is not known: {listing(unread)}. Write "
                 f"each as 2026-03-01 23:59 in its {TIMESTAMP_FILE} or worksheet, or download the "
                 "worksheet with Moodle set to English."
             )
-        report.notes += _remarks(download, placed, roster, has_roster=bool(directory.people))
-        if all(each.kind != "anonymous" for each in arriving):
-            report.notes += unlisted_note(course, [assignment])
-    return report
+        lines += _remarks(placed, dates, has_roster=bool(directory.people))
+        if any(each.kind == "anonymous" for each in arriving):
+            return [
+                *lines,
+                "Canvas hides the names. Collect again once it shows them: marks follow.",
+            ]
+        if absent := sorted(set(directory.people) - set(collected(course, assignment))):
+            lines.append(f"Missing: {listing(absent, 50)}.")
+        return lines + unlisted_note(course, [assignment])
+
+
+def _refuse_own_folders(course: Course, path: Path) -> None:
+    """The solutions would pass for a student's work, and the originals would be written to."""
+    given = path.resolve()
+    if course.root.is_relative_to(given):
+        raise UserError(f"{path} holds the course itself. Give the folder with the hand-ins.")
+    if any(given.is_relative_to(course.root / name) for name in STUDENT_FOLDERS):
+        raise UserError(f"lmgrade writes to {path}. Copy it out of the course, and collect that.")
+
+
+def _tally(assignment: str, outcomes: dict[str, Outcome]) -> Iterator[str]:
+    counts = Counter(each.kind for each in outcomes.values())
+    new = counts["new"] + counts["repaired"]
+    yield (
+        f"Collected {new + counts['unchanged']} of {counts.total()} for {assignment}: "
+        f"{new} new or changed, {counts['unchanged']} as before."
+    )
+    for student, each in outcomes.items():
+        if each.note:
+            yield f"  {student}: {each.kind}. {each.note}"
 
 
 def _remarks(
-    download: Download,
-    placed: dict[str, tuple[HandIn, Place]],
-    roster: Roster | None,
-    *,
-    has_roster: bool,
+    placed: dict[str, tuple[HandIn, Place]], dates: dict[str, str], *, has_roster: bool
 ) -> Iterator[str]:
     senders = {student: hand_in.sender for student, (hand_in, _) in placed.items()}
     from_moodle = {student: each.id for student, each in senders.items() if each.kind == "moodle"}
-    if download.strays:
-        yield f"In no student's folder, so left out: {listing(download.strays)}."
     if by_name := [student for student, (_, found) in placed.items() if found.by_name]:
         yield f"Matched to the roster by name alone: {listing(by_name)}."
-    dates = roster.dates if roster else {}
     if dates and (absent := [each for each in from_moodle if from_moodle[each] not in dates]):
         yield f"Not in the worksheet, which may be another assignment's: {listing(absent)}."
     if from_moodle and not has_roster:
@@ -97,17 +116,11 @@ def _remarks(
             "Moodle numbers students anew for each assignment, so each has a new id here. "
             "To keep one id, give --roster and the grading worksheet."
         )
-    if any(each.kind == "anonymous" for each in senders.values()):
-        yield (
-            "Canvas hides who these are. Once it shows the names, collect a new download: "
-            "the marks will follow."
-        )
 
 
-def _stated_time(hand_in: HandIn, roster: Roster | None) -> str:
+def _stated_time(hand_in: HandIn, dates: dict[str, str]) -> str:
     if hand_in.timestamp and hand_in.timestamp.open:
         with suppress(*UNREADABLE), hand_in.timestamp.open() as file:
             return file.read(200).decode("utf-8-sig").strip()
         return "not UTF-8 text"
-    dates = roster.dates if roster and hand_in.sender.kind == "moodle" else {}
-    return dates.get(hand_in.sender.id, "")
+    return dates.get(hand_in.sender.id, "") if hand_in.sender.kind == "moodle" else ""

@@ -1,12 +1,28 @@
-"""Results as a CSV of their own."""
+"""Results as a CSV of their own, or filled into the one that the TA downloaded from an LMS."""
 
 import csv
 import io
+from collections import defaultdict
+from pathlib import Path
 
+from autograder.course.folder import Course
 from autograder.grading.results import Result
-from autograder.lms.cells import as_text
+from autograder.lms.names import listing
+from autograder.lms.sheets import canvas, moodle
+from autograder.lms.sheets.cells import as_text
+from autograder.lms.sheets.filling import fill
+from autograder.lms.sheets.roster import read_roster
+from autograder.lms.students.attribution import results_by_owner
+from autograder.lms.students.directory import Directory
+from autograder.lms.students.merging import merge
+from autograder.lms.students.placing import collected
+from lmlib.errors import UserError
 
 COLUMNS = ("student", "assignment", "score", "max_score", "status")
+WHERE_FROM = {
+    "canvas": "the CSV from Grades, Export, in Canvas",
+    "moodle": "the assignment's grading worksheet from Moodle",
+}
 
 
 def to_csv(results: list[Result]) -> str:
@@ -18,6 +34,46 @@ def to_csv(results: list[Result]) -> str:
         names = map(as_text, (each.student, each.assignment))
         writer.writerow((*names, score, f"{each.max_score:g}", each.status))
     return text.getvalue()
+
+
+def filled_in(
+    course: Course, results: list[Result], lms: str, path: Path, column: str | None = None
+) -> tuple[str, list[str]]:
+    """The file's text, and notes for the TA. The course is only read."""
+    sheet = read_roster(path)
+    if sheet.lms != lms:
+        raise UserError(f"{path} reads as {sheet.description}. Give {WHERE_FROM[lms]}.")
+    by_assignment = defaultdict(list)
+    for each in results:
+        by_assignment[each.assignment].append(each)
+    if not by_assignment:
+        raise UserError("There is nothing to export. Run `lmgrade collect` and `lmgrade grade`.")
+    if len(by_assignment) > 1 and (lms == "moodle" or column):
+        holder = "--column" if column else "A Moodle worksheet"
+        raise UserError(f"{holder} is for one assignment. Name one of {', '.join(by_assignment)}.")
+    if lms == "canvas":
+        targets = canvas.targets(sheet.table, list(by_assignment), column)
+    else:
+        targets = dict.fromkeys(by_assignment, moodle.target(sheet.table))
+    directory = Directory.load(course)
+    keys, notes = merge(directory, sheet.people)
+    for assignment, rows in by_assignment.items():
+        if assignment not in targets:
+            notes.append(f"{assignment}: not exported, as no column has its title. Use --column.")
+            continue
+        held = collected(course, assignment)
+        sent = {each.sender[1] for each in held.values() if each.sender[:1] == ["moodle"]}
+        if lms == "moodle" and sent and sent.isdisjoint(sheet.dates):
+            raise UserError(
+                f"{path} has none of the participants in {assignment}. "
+                "Download that assignment's own worksheet."
+            )
+        owned, by_name = results_by_owner(directory, rows, held)
+        lines = fill(sheet.table, targets[assignment], keys, owned)
+        if by_name:
+            lines.append(f"Matched by name alone: {listing(by_name)}.")
+        notes.append(f"{assignment}: " + "\n  ".join(lines))
+    return sheet.table.text(), notes
 
 
 def unmarked_note(results: list[Result]) -> list[str]:

@@ -132,7 +132,7 @@ class Desk:
             }
 
     def mark(self, student, points):
-        with self.course.gradebook() as gradebook:
+        with self.course.gradebook() as gradebook, gradebook.db.no_autoflush:
             gradebook.update_or_create_student(student)
             gradebook.add_submission(NAME, student).notebooks[0].grades[0].manual_score = points
             gradebook.db.commit()

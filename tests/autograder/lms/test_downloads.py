@@ -68,13 +68,22 @@ def test_odd_names_stop_nobody(desk, solved, zipped):
     assert "'=1+1" in desk.statuses()
 
 
+def test_a_name_that_starts_with_a_dot_is_not_a_hidden_file(desk, solved):
+    desk.collect({". Test_7_assignsubmission_file/a.ipynb": solved()})
+    assert list(desk.taken().values()) == [solved()]
+
+
 def test_a_tas_slips_get_one_line_each(desk, solved, zipped):
     others = {f"{name}/a.ipynb": solved(name="02_perplexity") for name in "abc"}
+    (kept := desk.course.root / "handed-in").mkdir()
     for download, options, message in [
         ({"ada.ipynb": b""}, (), "ada.ipynb is in no student's subfolder"),
         (b"not a zip", (), "not a folder or a whole zip"),
         (zipped({"ada/a.ipynb": solved()})[:-30], (), "not a folder or a whole zip"),
         (zipped({"ada/../../a": b""}), (), "leaves its folder, ada/../../a"),
+        (zipped({"XX/a": b""}).replace(b"XX", b"\x89a"), (), "names that are not UTF-8"),
+        (desk.course.root.parent, (), "holds the course itself"),
+        (kept, (), "Copy it out of the course"),
         (others, (), f"is of {NAME}"),
         ({"ada/": b""}, ("--at", "01/02/2026 10:00"), "is no date and time"),
         ({"ada/": b""}, ("--timezone", "Mars"), "is no time zone"),

@@ -6,8 +6,7 @@ import io
 import pytest
 
 from autograder.grading.results import Result
-from autograder.lms.export import to_csv, unmarked_note
-from autograder.lms.upload import filled_in
+from autograder.lms.export import filled_in, to_csv, unmarked_note
 from lmlib.errors import UserError
 
 NAME = "01_counting"
@@ -52,6 +51,27 @@ def test_canvas_changes_only_the_scores(fill, gradebook_csv):
     assert "matched to no row: zed" in notes
 
 
+def test_repaired_work_has_a_score_too(fill, gradebook_csv):
+    repaired = Result("ada", NAME, 20, "repaired", score=12)
+    assert "ada,A,12.00," in fill("canvas", gradebook_csv, [repaired])[0]
+    assert f"ada,{NAME},12,20,repaired" in to_csv([repaired])
+
+
+def test_moodle_keeps_locked_grades_and_the_teachers_text(fill):
+    sheet = (
+        "Identifier,Full name,Email address,Grade,Maximum grade,Grade can be changed,"
+        "Last modified (submission),Online text,Last modified (grade),Feedback comments,"
+        "Marker 1 comment\n"
+        "Participant 1,A,a@example.org,{},20,Yes,-,{},-,- good,=> see me\n"
+        "Participant 2,B,b@example.org,3,20,No,-,,-,,\n"
+    )
+    results = [graded("a@example.org", 21), graded("b@example.org", 9)]
+    text, notes = fill("moodle", sheet.format("", "=A1"), results)
+    assert text == sheet.format("21.00", "'=A1")
+    assert "will skip 21.00" in notes
+    assert "left at 3: locked" in notes
+
+
 def test_canvas_keeps_excuses_and_its_style_and_scales(fill):
     sheet = (
         "Student;ID;SIS Login ID;Section;HW 1: Counting words (5)\r\nPoints Possible;;;;10,00\r\n"
@@ -66,13 +86,13 @@ def test_canvas_keeps_excuses_and_its_style_and_scales(fill):
 
 def test_an_unclear_canvas_column_must_be_named(fill, gradebook_csv):
     twice = gradebook_csv.replace("Essay", "01 Counting")
-    with pytest.raises(UserError, match=r"2 columns .* --column"):
+    with pytest.raises(UserError, match=r"No one column .* --column"):
         fill("canvas", twice, [graded("ada", 20)])
     assert "ada,A,,10.00," in fill("canvas", twice, [graded("ada", 20)], column="502")[0]
     both = [graded("ada", 20), graded("ada", 20, "02_perplexity")]
     assert "02_perplexity: not exported" in fill("canvas", gradebook_csv, both)[1]
-    with pytest.raises(UserError, match="No columns"):
-        fill("canvas", gradebook_csv, both, need_all=True)
+    with pytest.raises(UserError, match="No column"):
+        fill("canvas", gradebook_csv, both[1:])
 
 
 def test_with_no_roster_rows_are_matched_by_the_lms_id(desk, fill, solved, gradebook_csv):

@@ -6,7 +6,12 @@ import json
 import tarfile
 import zipfile
 
-from autograder.lms import unpacking
+import nbformat
+
+from autograder.lms.work import unpacking
+from autograder.lms.work.unpacking import File
+from autograder.lms.work.versions import Release
+from lmlib.notebooks.reading import editions, read_notebook
 
 NAME = "01_counting"
 
@@ -22,13 +27,14 @@ def test_the_notebook_is_found_whatever_it_is_called_or_packed_in(desk, solved, 
         "zip/hw.zip": zipped({"a/hw.ipynb": good, "__MACOSX/a/._hw.ipynb": b"x"}),
         "misnamed/hw.ipynb": zipped({"hw.ipynb": good}),
         "gzip/hw.ipynb.gz": gzip.compress(good),
-        "nested/a.zip": zipped({"b.tgz": tarred({"./c/hw.ipynb": good, ".venv/py": "/bin/py"})}),
+        "nested/a.zip": zipped({"b.tgz": tarred({"./c/hw.ipynb": good, "data": "../data"})}),
         "folder/01.ipynb": good,
         "folder/copy.ipynb": json.dumps(rerun).encode(),
         "folder/02.ipynb": other,
         "folder/02 broken.ipynb": other[:-500],
         "folder/Untitled.ipynb": b"",
         "folder/.ipynb_checkpoints/01.ipynb": solved("earlier"),
+        "folder/01.ipynb.html": b"<html>def ngrams",
         "folder/report.pdf": b"%PDF",
     }
     desk.collect(files)
@@ -59,10 +65,11 @@ def test_what_cannot_be_taken_goes_to_review_with_its_cause_and_a_copy(desk, sol
         "cut": ({"a.ipynb": solved()[:900]}, "a.ipynb is cut short"),
         "cut-too": ({"a.ipynb": solved(), "b.txt": solved()[:-90]}, "b.txt is cut short"),
         "list": ({"a.ipynb": b"[1]"}, "a.ipynb is"),
+        "wide": ({"a.ipynb": solved().decode().encode("utf-16")}, "a.ipynb is not UTF-8"),
         "pdf": ({"a.pdf": b"%PDF"}, "found a.pdf"),
         "html": ({"a.html": b"<html>def ngrams"}, "found a.html"),
         "script": ({"a.py": b"def ngrams(): pass"}, "found a.py"),
-        "other": ({"b.ipynb": solved(name="02_perplexity")}, "found b.ipynb"),
+        "other": ({"b.ipynb": solved(name="02_perplexity")}, "Not of this assignment: b.ipynb"),
     }
     files = {f"{who}/{name}": data for who, (own, _) in cases.items() for name, data in own.items()}
     download = desk.write(files | {"empty/": b"", "link/": b"", "fine/a": solved()})
@@ -79,10 +86,52 @@ def test_what_cannot_be_taken_goes_to_review_with_its_cause_and_a_copy(desk, sol
     }
 
 
-def test_answers_left_in_a_checkpoint_are_not_a_silent_zero(desk, solved):
+def test_what_the_grader_can_repair_is_taken_as_it_came(desk, solved):
+    notebook = json.loads(solved())
+    cells = notebook["cells"]
+    answers = [cell for cell in cells if "answer-" in json.dumps(cell["metadata"])]
+    old = {"nbgrader": {"schema_version": 1, "grade_id": "cell-1"}}
+    edits = {
+        "stripped": [cell | {"metadata": {}} for cell in cells],
+        "absent": [{key: cell[key] for key in ("cell_type", "source")} for cell in cells],
+        "null": [cell | {"metadata": {"nbgrader": None}} for cell in cells],
+        "old": [cell | {"metadata": old} for cell in cells],
+        "duplicated": cells + answers,
+        "moved": cells[::-1],
+        "retyped": [cell | {"cell_type": "markdown", "metadata": {}} for cell in cells],
+        "shortened": cells[: cells.index(answers[1])],
+    }
+    files = {who: json.dumps(notebook | {"cells": own}).encode() for who, own in edits.items()}
+    files["version-3"] = nbformat.writes(nbformat.reads(solved().decode(), 4), 3).encode()
+    report = desk.collect({f"{who}/a.ipynb": content for who, content in files.items()})
+    assert desk.taken() == files
+    assert "shortened: repaired. Took a.ipynb, though it lacks most of the exercises" in report
+
+
+def test_no_notebook_of_the_course_passes_for_another():
+    files = {name: File(path.name, 0, path) for name, path in editions().items()}
+    for name, path in editions().items():
+        release = Release(read_notebook(path))
+        found = {other: release.version_in(file) for other, file in files.items()}
+        assert [other for other in found if found[other]] == [name]
+        assert found[name].is_blank
+
+
+def test_a_notebook_that_only_shares_a_name_is_not_taken(desk, solved):
+    other = solved("\\ndef ngrams(): pass", name="02_perplexity")
+    desk.collect({"ada/a.ipynb": other, "bo/a.ipynb": other, "bo/b.ipynb": solved()})
+    assert desk.taken() == {"bo": solved()}
+
+
+def test_answers_outside_a_blank_notebook_are_not_a_silent_zero(desk, solved):
     blank = desk.course.release(NAME).read_bytes()
-    desk.collect({"ada/a.ipynb": blank, "ada/.ipynb_checkpoints/a.ipynb": solved()})
-    assert "checkpoint" in desk.record("ada").reason
+    others = {"ada": ".ipynb_checkpoints/a.ipynb", "bo": "work.py"}
+    files = {f"{who}/a.ipynb": blank for who in (*others, "cy")}
+    files |= {f"ada/{others['ada']}": solved(), "bo/work.py": b"def ngrams(): ..."}
+    desk.collect(files | {"cy/.ipynb_checkpoints/a.ipynb": blank})
+    assert list(desk.taken()) == ["cy"]
+    for student, name in others.items():
+        assert f"but {name} may" in desk.record(student).reason
 
 
 def test_canvas_shows_which_version_is_later_only_by_its_suffix(desk, solved):
@@ -117,23 +166,23 @@ def test_a_refused_archive_costs_only_its_student(desk, solved, zipped, tarred, 
         "up": (zipped({"../a.ipynb": solved()}), "leaves its folder, ../a.ipynb"),
         "absolute": (tarred({"/a.ipynb": solved()}), "leaves its folder, /a.ipynb"),
         "drive": (zipped({"C:\\a.ipynb": solved()}), "leaves its folder"),
-        "zip-link": (zipped({link: b"../../source"}), "holds a link, a.ipynb"),
-        "tar-link": (tarred({"a.ipynb": "../../source"}), "holds a link, a.ipynb"),
+        "zip-link": (zipped({link: b"../../source"}), "a.ipynb (a link, not followed)"),
+        "tar-link": (tarred({"a.ipynb": "../../source"}), "a.ipynb (a link, not followed)"),
         "deep": (deep, "nested more than 4 deep"),
         "many": (zipped({str(n): b"" for n in range(21)}), "over 20 files"),
-        "large": (gzip.compress(huge.tobuf()), "over 2 GB"),
+        "large": (gzip.compress(huge.tobuf()), "over 500 MB"),
         "header": (gzip.compress(header.tobuf()), "is damaged"),
         "cut": (zipped({"a.ipynb": solved()})[:-40], "is damaged"),
         "cut-tar": (tarred({"a.ipynb": solved()})[:-900], "is damaged"),
     }
     desk.collect({f"{who}/hw.bin": data for who, (data, _) in cases.items()} | {"fine/a": solved()})
     for student, (_, cause) in cases.items():
-        assert desk.record(student).reason.startswith("hw.bin")
+        assert "hw.bin" in desk.record(student).reason
         assert cause in desk.record(student).reason
     assert list(desk.taken()) == ["fine"]
 
 
 def test_a_compressed_file_that_states_no_size_is_still_limited(desk, monkeypatch):
-    monkeypatch.setattr(unpacking, "MOST_GIGABYTES", 1 / 1024)
+    monkeypatch.setattr(unpacking, "MOST_MEGABYTES", 1)
     desk.collect({"ada/a.gz": gzip.compress(b"{" + bytes(3 * 2**20))})
-    assert "GB, unpacked" in desk.record("ada").reason
+    assert "over 1 MB, unpacked" in desk.record("ada").reason

@@ -21,6 +21,7 @@ def test_canvas_ids_tell_namesakes_apart_and_the_absent_are_missing(desk, solved
     report = desk.collect(files, "--roster", desk.write(gradebook_csv))
     assert desk.taken() == {"sam2": solved(1), "testada_77": solved(2)}
     assert "ids of their own: testada_77" in report
+    assert "Missing: ada, sam1." in report
     assert [key for key, status in desk.statuses().items() if status == "missing"] == [
         "ada",
         "sam1",

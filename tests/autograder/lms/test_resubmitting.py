@@ -29,7 +29,7 @@ def test_only_what_changed_is_touched(desk, solved):
     assert (desk.record("di").status, desk.record("di").submission) == ("review", "")
 
 
-def test_helper_modules_follow_the_notebook(desk, solved):
+def test_a_students_modules_follow_the_notebook(desk, solved):
     extras = {"ada/w/nbgrader_config.py": b"", "ada/far.py": b"", "ada/w/big.py": bytes(2**21)}
     desk.collect({"ada/w/a": solved(), "ada/w/old.py": b"1"} | extras)
     assert desk.beside("ada") == {"old.py": "1"}
@@ -43,10 +43,31 @@ def test_an_older_download_replaces_nothing_unless_forced(desk, solved):
         return {f"a_1_{attachment}_hw": solved(day), "bo/a": solved(day), "bo/timestamp.txt": time}
 
     desk.collect(download(100, 2))
-    assert desk.collect(download(99, 1)).count("a later hand-in is kept") == 2
+    assert desk.collect(download(99, 1)).count("A later hand-in is kept") == 2
     assert desk.taken() == {"a_1": solved(2), "bo": solved(2)}
     desk.collect(download(99, 1), "--force")
     assert desk.taken() == {"a_1": solved(1), "bo": solved(1)}
+
+
+def test_a_tas_mended_copy_stands_in_until_the_student_hands_in_again(desk, solved):
+    broken = {"testada_LATE_11_5_a.ipynb": solved()[:900]}
+    desk.collect(broken)
+    desk.collect({"testada_11/a.ipynb": solved(1)})
+    assert "Your own copy is kept" in desk.collect(broken)
+    desk.roster("id,canvas id\nada,11\n")
+    assert (desk.taken(), desk.receipt("ada").late) == ({"ada": solved(1)}, True)
+    desk.collect({"testada_LATE_11_6_a-1.ipynb": solved(2)})
+    assert desk.taken() == {"ada": solved(2)}
+
+
+def test_a_mended_copy_keeps_moodles_time(desk, solved, worksheet):
+    sheet = desk.write(worksheet((1, "Ada Test", "a@example.org", "2026-03-01 10:00 UTC")))
+    broken = {"Ada Test_1_assignsubmission_file/a.ipynb": b"{"}
+    desk.collect(broken, "--roster", sheet)
+    desk.collect({"a@example.org/a.ipynb": solved()})
+    desk.collect(broken, "--roster", sheet)
+    assert desk.taken() == {"a@example.org": solved()}
+    assert desk.beside("a@example.org") == {"timestamp.txt": "2026-03-01 10:00:00 UTC"}
 
 
 def test_a_batch_time_dates_only_what_is_new(desk, solved):

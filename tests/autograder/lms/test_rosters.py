@@ -2,8 +2,8 @@
 
 import pytest
 
-from autograder.lms import table
-from autograder.lms.roster import read_roster
+from autograder.lms.sheets import table
+from autograder.lms.sheets.roster import read_roster
 from lmlib.errors import UserError
 
 CLEAN = "id,name,email\nada,Ada Test,ada@example.org\n007,Zoë Test,\n"
@@ -75,7 +75,7 @@ def test_a_canvas_gradebook_fills_nbgraders(desk, gradebook_csv):
 
 
 def test_an_odd_row_stops_nobody(desk):
-    report = desk.roster("id,name\n../a,Ada Test\n,Bo Test\ncy,Cy Test\n")
+    report = desk.roster("id,name\n../a,Ada Test\n,Bo Test\ncy,Cy Test\n---\n")
     assert "Line 3 has no id" in report
     assert "'../a' cannot name a folder" in report
     assert len(desk.students()) == 2

@@ -5,11 +5,11 @@ from dataclasses import astuple, replace
 
 from autograder.course.folder import Course
 from autograder.grading import receipts
-from autograder.lms.directory import Directory
-from autograder.lms.download import HandIn
 from autograder.lms.names import listing, printable
-from autograder.lms.people import Sender
-from autograder.lms.placing import Place, collected, place, sender_of
+from autograder.lms.students.directory import Directory
+from autograder.lms.students.people import Sender
+from autograder.lms.students.placing import Place, collected, place, sender_of
+from autograder.lms.work.download import HandIn
 
 
 def by_student(

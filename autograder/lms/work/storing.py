@@ -9,10 +9,10 @@ from autograder.course.folder import Course
 from autograder.grading import receipts, statuses
 from autograder.grading.receipts import Receipt
 from autograder.grading.statuses import Record, digest
-from autograder.lms import unpacking
-from autograder.lms.download import Upload
 from autograder.lms.names import safe_id
 from autograder.lms.times import TIMESTAMP_FILE
+from autograder.lms.work import unpacking
+from autograder.lms.work.download import Upload
 from lmlib.atomic import replacing, write_text
 
 KEPT_FOLDER = "handed-in"
@@ -24,16 +24,16 @@ def store(
     assignment: str,
     student: str,
     content: bytes,
-    helpers: dict[str, bytes],
+    modules: dict[str, bytes],
     receipt: Receipt,
     batch_time: str,
 ) -> bool:
     """Returns whether anything needs grading anew. `batch_time` is only for what has changed."""
     target = course.submitted(assignment, student)
     timestamp = target.with_name(TIMESTAMP_FILE)
-    modules = {path.name: path for path in target.parent.glob("*.py")}
+    present = {path.name: path for path in target.parent.glob("*.py")}
     same = target.is_file() and target.read_bytes() == content
-    same = same and {name: path.read_bytes() for name, path in modules.items()} == helpers
+    same = same and {name: path.read_bytes() for name, path in present.items()} == modules
     earlier = statuses.load(course, assignment, student)
     fresh = not same or earlier is None or not earlier.submission
     if not same:
@@ -50,9 +50,9 @@ def store(
     if not same:
         for leftover in target.parent.glob(".*.part"):
             leftover.unlink()
-        for name in modules.keys() - helpers.keys():
-            modules[name].unlink()
-        for name, data in {**helpers, target.name: content}.items():
+        for name in present.keys() - modules.keys():
+            present[name].unlink()
+        for name, data in {**modules, target.name: content}.items():
             with replacing(target.with_name(name)) as scratch:
                 scratch.write_bytes(data)
     if fresh:
@@ -64,7 +64,7 @@ def store(
 def keep(course: Course, assignment: str, student: str, uploads: list[Upload]) -> Path | None:
     """Copy what could not be taken, as it came, for the person who must look at it."""
     folder = course.root / KEPT_FOLDER / student / assignment
-    too_large = sum(each.entry.size for each in uploads) > unpacking.MOST_GIGABYTES * 2**30
+    too_large = sum(each.entry.size for each in uploads) > unpacking.MOST_MEGABYTES * 2**20
     if too_large or len(uploads) > unpacking.MOST_FILES:
         return None
     for entry in (each.entry for each in uploads):

@@ -5,7 +5,6 @@ import codecs
 import gzip
 import io
 import lzma
-import re
 import tarfile
 import zipfile
 import zlib
@@ -15,10 +14,11 @@ from errno import EACCES, EINVAL
 from pathlib import Path
 from typing import IO, Any
 
-from autograder.lms.entries import Entry, Refusal, in_tar, in_zip
+from autograder.lms.work.entries import Entry, Refusal, in_tar, in_zip
 from lmlib.errors import UserError
 
-MOST_GIGABYTES = 2
+# A gzip or bzip2 file states no size, so this also bounds the time that one takes to refuse.
+MOST_MEGABYTES = 500
 MOST_FILES = 20_000
 MOST_DEPTH = 4
 CHUNK = 2**20
@@ -41,6 +41,10 @@ class File:
     """Which of the student's uploads it is, or came out of."""
     copy: Path | None = None
     """Made only of what may be a notebook or a module."""
+
+    @property
+    def is_named_notebook(self) -> bool:
+        return self.label.lower().endswith(".ipynb")
 
 
 class Unpacker:
@@ -81,7 +85,7 @@ class Unpacker:
         with entry.open() as source:
             head = source.read(512)
             is_json = head.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
-            is_named = re.search(r"\.ipynb|\.py$", entry.parts[-1], re.I)
+            is_named = entry.parts[-1].lower().endswith((".ipynb", ".py"))
             if not (is_json or is_named or _is_archive(entry, head)):
                 return None, head
             return self._write(head, source, entry.size), head
@@ -125,8 +129,8 @@ class Unpacker:
         self._bytes, self._entries = self._bytes + size, self._entries + entries
 
     def _check(self, size: int, entries: int) -> None:
-        if self._bytes + size > MOST_GIGABYTES * 2**30:
-            raise Refusal(f"takes the hand-in over {MOST_GIGABYTES} GB, unpacked")
+        if self._bytes + size > MOST_MEGABYTES * 2**20:
+            raise Refusal(f"takes the hand-in over {MOST_MEGABYTES} MB, unpacked")
         if self._entries + entries > MOST_FILES:
             raise Refusal(f"takes the hand-in over {MOST_FILES:,} files")
 

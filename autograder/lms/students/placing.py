@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from autograder.course.folder import Course
 from autograder.grading import receipts, statuses
 from autograder.grading.receipts import Receipt
-from autograder.lms.directory import Directory
 from autograder.lms.names import agree, fold, letters, listing
-from autograder.lms.people import Person, Sender
+from autograder.lms.students.directory import Directory
+from autograder.lms.students.people import Person, Sender
 
 CURES = {
     "canvas": "Collect again with --roster and Canvas's gradebook export.",

@@ -1,5 +1,6 @@
 """Split a download from Canvas or Moodle, or a plain folder, into each student's hand-in."""
 
+import hashlib
 import re
 import zipfile
 from collections.abc import Callable, Iterator
@@ -8,10 +9,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from autograder.lms.entries import CHECKPOINTS, Entry, Refusal, in_folder, in_zip
-from autograder.lms.people import Sender
+from autograder.lms.students.people import Sender
 from autograder.lms.times import TIMESTAMP_FILE
-from autograder.lms.unpacking import UNREADABLE
+from autograder.lms.work.entries import CHECKPOINTS, Entry, Refusal, in_folder, in_zip
+from autograder.lms.work.unpacking import UNREADABLE
 from lmlib.errors import UserError
 
 MOST_FILES = 1_000_000
@@ -38,6 +39,14 @@ class HandIn:
     uploads: list[Upload] = field(default_factory=list)
     timestamp: Entry | None = None
 
+    @property
+    def fingerprint(self) -> str:
+        """The same in every download, until the student hands in again."""
+        files = sorted(
+            (each.attachment, each.entry.parts, each.entry.size) for each in self.uploads
+        )
+        return hashlib.sha256(ascii(files).encode()).hexdigest()[:16]
+
 
 @dataclass
 class Download:
@@ -50,10 +59,19 @@ class Download:
 def opened(path: Path, is_student: Callable[[str], bool]) -> Iterator[Download]:
     with ExitStack() as stack:
         try:
-            archive = None if path.is_dir() else stack.enter_context(zipfile.ZipFile(path))
-            entries = list(islice(in_zip(archive) if archive else in_folder(path), MOST_FILES + 1))
+            if path.is_dir():
+                listed = in_folder(path)
+            else:
+                # Most programs write UTF-8 names without the flag that says so.
+                archive = zipfile.ZipFile(path, metadata_encoding="utf-8")
+                listed = in_zip(stack.enter_context(archive))
+            entries = list(islice(listed, MOST_FILES + 1))
         except Refusal as refusal:
             raise UserError(f"{path} {refusal}. Download it again.") from None
+        except UnicodeDecodeError:
+            raise UserError(
+                f"{path} has names that are not UTF-8. Unpack it, and give the folder."
+            ) from None
         except UNREADABLE:
             raise UserError(
                 f"{path} is not a folder or a whole zip. Give the LMS's download, "

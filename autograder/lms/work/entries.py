@@ -6,7 +6,6 @@ import stat
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,6 +15,8 @@ from autograder.lms.names import printable
 
 CHECKPOINTS = ".ipynb_checkpoints"
 LITTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
+# Not ". Name": Moodle requires two names, so a student who has one is often given a dot.
+HIDDEN = re.compile(r"\.[^ ]")
 
 
 class Refusal(Exception):
@@ -54,43 +55,39 @@ def in_folder(folder: Path, parts: tuple[str, ...] = ()) -> Iterator[Entry]:
 
 def in_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
     for member in archive.infolist():
-        name = member.filename
-        if not member.flag_bits & 0x800:
-            # Most tools write UTF-8 names without the flag that says so.
-            with suppress(UnicodeError):
-                name = name.encode("cp437").decode()
-        if parts := _checked(name, is_link=stat.S_ISLNK(member.external_attr >> 16)):
-            if name.endswith(("/", "\\")):
-                yield Entry(parts, is_folder=True)
-            else:
-                yield Entry(parts, member.file_size, partial(archive.open, member))
+        if not (parts := _checked(member.filename)):
+            continue
+        if member.filename.endswith(("/", "\\")):
+            yield Entry(parts, is_folder=True)
+        elif stat.S_ISLNK(member.external_attr >> 16):
+            yield Entry(parts)
+        else:
+            yield Entry(parts, member.file_size, partial(archive.open, member))
 
 
 def in_tar(archive: tarfile.TarFile, count: Callable[[int], None]) -> Iterator[Entry]:
     """Litter goes to `count`, since even to pass over it means to decompress it."""
     for member in archive:
-        parts = _checked(member.name, is_link=not (member.isfile() or member.isdir()))
-        if parts and member.isfile():
+        parts = _checked(member.name)
+        if not parts or member.isdir():
+            count(member.size)
+        elif member.isfile():
             opener = cast("Callable[[], IO[bytes]]", partial(archive.extractfile, member))
             yield Entry(parts, member.size, opener)
         else:
-            count(member.size)
+            yield Entry(parts, member.size)
 
 
-def _checked(name: str, *, is_link: bool) -> tuple[str, ...]:
+def _checked(name: str) -> tuple[str, ...]:
     """Empty for litter."""
     parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
     if ".." in parts or re.match(r"[/\\]|[A-Za-z]:[/\\]", name):
         raise Refusal(f"has a path that leaves its folder, {printable(name)[:200]}")
-    if _is_litter(parts):
-        return ()
-    if is_link:
-        raise Refusal(f"holds a link, {printable(name)[:200]}")
-    return parts
+    return () if _is_litter(parts) else parts
 
 
 def _is_litter(parts: tuple[str, ...]) -> bool:
-    return any(part in LITTER or (part[0] == "." and part != CHECKPOINTS) for part in parts)
+    return any(part in LITTER or (HIDDEN.match(part) and part != CHECKPOINTS) for part in parts)
 
 
 def _open_file(path: Path) -> IO[bytes]:

@@ -12,18 +12,19 @@ from autograder.course.folder import Course
 from autograder.grading import receipts, statuses
 from autograder.grading.receipts import Receipt
 from autograder.grading.statuses import Record
-from autograder.lms.choosing import Chooser, OtherNotebook, Version
-from autograder.lms.download import HandIn
-from autograder.lms.helpers import helpers_beside
-from autograder.lms.placing import Place
-from autograder.lms.storing import keep, store
-from autograder.lms.unpacking import File, Unpacker
+from autograder.lms.students.placing import Place
+from autograder.lms.work.choosing import OtherNotebook, choose
+from autograder.lms.work.download import HandIn
+from autograder.lms.work.modules import modules_beside
+from autograder.lms.work.storing import keep, store
+from autograder.lms.work.unpacking import File, Unpacker
+from autograder.lms.work.versions import Release
 from lmlib.errors import UserError
 
 
 @dataclass(frozen=True)
 class Outcome:
-    kind: Literal["new", "unchanged", "older", "review", "missing"]
+    kind: Literal["new", "repaired", "unchanged", "not taken", "review", "missing"]
     note: str = ""
 
 
@@ -31,14 +32,15 @@ class Taker:
     def __init__(self, course: Course, assignment: str, batch_time: str, overrule: bool) -> None:
         self._course, self._assignment = course, assignment
         self._batch_time, self._overrule = batch_time, overrule
-        self._chooser = Chooser(course.released_notebook(assignment))
+        self._release = Release(course.released_notebook(assignment))
 
     def is_other_assignment(self, hand_ins: list[HandIn]) -> bool:
         """Whether several students gave sound notebooks, and nobody this assignment's."""
         others = 0
         for hand_in in hand_ins:
             try:
-                with self._chosen(hand_in):
+                with _unpacked(hand_in) as files:
+                    choose(self._release, files, hand_in.uploads)
                     return False
             except UserError as error:
                 others += isinstance(error, OtherNotebook)
@@ -46,48 +48,54 @@ class Taker:
 
     def take(self, student: str, hand_in: HandIn, place: Place, time: str) -> Outcome:
         where = (self._course, self._assignment, student)
+        held = receipts.load(*where)
         receipt = Receipt(
             late=any(each.late for each in hand_in.uploads),
             sender=list(astuple(hand_in.sender)),
             by_name=place.by_name,
             attachment=max((each.attachment for each in hand_in.uploads), default=0),
+            fingerprint=hand_in.fingerprint,
             handed_in=time or (self._batch_time if self._overrule else ""),
         )
         if not hand_in.uploads:
             return self._take_nothing(student, receipt)
-        if not self._overrule and self._is_older(receipt, receipts.load(*where)):
-            return Outcome("older")
+        if hand_in.sender.kind == "folder" and held.sender[:1] not in ([], ["folder"]):
+            # A TA's mended copy stands in for what the LMS sent: whose it is, and how late.
+            time = receipt.handed_in or ("" if self._batch_time else held.handed_in)
+            late = held.late and not receipt.handed_in
+            receipt = replace(held, late=late, handed_in=time, stands_in=True)
+        elif not self._overrule and (kept := self._what_outranks(receipt, held)):
+            return Outcome("not taken", f"{kept} is kept. To take this one, give --force.")
         try:
             if place.doubt:
                 raise UserError(place.doubt)
-            with self._chosen(hand_in) as (version, files):
+            with _unpacked(hand_in) as files:
+                version, repairs = choose(self._release, files, hand_in.uploads)
                 content = version.path.read_bytes()
-                helpers = helpers_beside(version.file, files, hand_in.uploads)
+                modules = modules_beside(version.file, files, hand_in.uploads)
         except UserError as error:
-            return self._review(student, hand_in, receipt, str(error))
-        upload, repairs = hand_in.uploads[version.file.upload], version.repairs
+            return self._review(student, hand_in, replace(receipt, repairs=[]), str(error))
         if content.startswith(codecs.BOM_UTF8):
             # nbgrader cannot read past it.
             content = content.removeprefix(codecs.BOM_UTF8)
             repairs.append("Removed a byte-order mark from the start of the file.")
+        upload = hand_in.uploads[version.file.upload]
         original = upload.original + version.file.label.removeprefix(upload.entry.label)
-        receipt = replace(receipt, original=original, late=upload.late, repairs=repairs)
-        if store(*where, content, helpers, receipt, self._batch_time):
-            return Outcome("new", " ".join(repairs))
+        late = receipt.late if receipt.stands_in else upload.late
+        receipt = replace(receipt, original=original, late=late, repairs=repairs)
+        if store(*where, content, modules, receipt, self._batch_time):
+            return Outcome("repaired" if repairs else "new", " ".join(repairs))
         return Outcome("unchanged")
 
-    @contextmanager
-    def _chosen(self, hand_in: HandIn) -> Iterator[tuple[Version, list[File]]]:
-        with TemporaryDirectory(prefix="lmgrade-") as scratch:
-            unpacker = Unpacker(Path(scratch))
-            unpacker.unpack(each.entry for each in hand_in.uploads)
-            yield self._chooser.choose(unpacker.files, hand_in.uploads), unpacker.files
-
-    def _is_older(self, new: Receipt, held: Receipt) -> bool:
-        if new.attachment and held.attachment:
-            return new.attachment < held.attachment
+    def _what_outranks(self, new: Receipt, held: Receipt) -> str:
+        """Empty if the new hand-in is to replace the one that is held."""
         time = new.handed_in or self._batch_time
-        return bool(time) and time < held.handed_in
+        if held.stands_in and new.fingerprint == held.fingerprint:
+            is_later = bool(held.handed_in) and new.handed_in > held.handed_in
+            return "" if is_later else "Your own copy"
+        if new.attachment and held.attachment:
+            return "A later hand-in" if new.attachment < held.attachment else ""
+        return "A later hand-in" if time and time < held.handed_in else ""
 
     def _take_nothing(self, student: str, receipt: Receipt) -> Outcome:
         """An empty folder in a later download withdraws nothing."""
@@ -108,3 +116,11 @@ class Taker:
         if kept := keep(*where, hand_in.uploads):
             reason += f" A copy is in {kept.relative_to(self._course.root).as_posix()}."
         return Outcome("review", reason)
+
+
+@contextmanager
+def _unpacked(hand_in: HandIn) -> Iterator[list[File]]:
+    with TemporaryDirectory(prefix="lmgrade-") as scratch:
+        unpacker = Unpacker(Path(scratch))
+        unpacker.unpack(each.entry for each in hand_in.uploads)
+        yield unpacker.files

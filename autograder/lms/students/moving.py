@@ -10,11 +10,11 @@ from nbgrader.api import Gradebook, MissingEntry, Student
 from autograder.course.folder import Course
 from autograder.grading import receipts, statuses
 from autograder.grading.statuses import Record
-from autograder.lms.directory import Directory
 from autograder.lms.names import listing
-from autograder.lms.people import Sender
-from autograder.lms.placing import collected, owners, sender_of
-from autograder.lms.storing import KEPT_FOLDER
+from autograder.lms.students.directory import Directory
+from autograder.lms.students.people import Sender
+from autograder.lms.students.placing import collected, owners, sender_of
+from autograder.lms.work.storing import KEPT_FOLDER
 
 STUDENT_FOLDERS = ("submitted", "autograded", "feedback", KEPT_FOLDER)
 

@@ -2,11 +2,11 @@
 
 from autograder.course.folder import Course
 from autograder.grading import statuses
-from autograder.lms.directory import Directory
-from autograder.lms.merging import merge
-from autograder.lms.moving import drop_replaced_ids, settle
 from autograder.lms.names import fold, listing
-from autograder.lms.roster import Roster
+from autograder.lms.sheets.roster import Roster
+from autograder.lms.students.directory import Directory
+from autograder.lms.students.merging import merge
+from autograder.lms.students.moving import drop_replaced_ids, settle
 
 
 def enrol(course: Course, roster: Roster) -> list[str]:
@@ -14,7 +14,7 @@ def enrol(course: Course, roster: Roster) -> list[str]:
     directory = Directory.load(course)
     before = set(directory.people)
     # Some file systems cannot tell Ada's folder from ada's, so the spelling in use stays.
-    spellings = {fold(key): key for key in _collected_keys(course)}
+    spellings = {fold(key): key for key in _collected_keys(course, course.assignments())}
     for person in roster.people.values():
         person.key = spellings.get(fold(person.key), person.key)
     keys, notes = merge(directory, roster.people)
@@ -24,14 +24,16 @@ def enrol(course: Course, roster: Roster) -> list[str]:
     drop_replaced_ids(course, directory)
     students = [directory.people[key] for key in set(keys.values()) if key in directory.people]
     new = sum(before.isdisjoint((each.key, each.email, *each.aliases)) for each in students)
-    line = f"Read {roster.table.name} as {roster.kind}. Students: {len(students)}, {new} new."
+    line = (
+        f"Read {roster.table.name} as {roster.description}. Students: {len(students)}, {new} new."
+    )
     return [line, *roster.notes, *notes]
 
 
 def unlisted_note(course: Course, assignments: list[str]) -> list[str]:
     """Work under an id of its own may belong to someone who is listed as missing."""
     listed = Directory.load(course).people
-    keys = {key for name in assignments for key in statuses.students(course, name)} - set(listed)
+    keys = _collected_keys(course, assignments) - set(listed)
     if not listed or not keys:
         return []
     return [
@@ -41,5 +43,5 @@ def unlisted_note(course: Course, assignments: list[str]) -> list[str]:
     ]
 
 
-def _collected_keys(course: Course) -> set[str]:
-    return {key for name in course.assignments() for key in statuses.students(course, name)}
+def _collected_keys(course: Course, assignments: list[str]) -> set[str]:
+    return {key for name in assignments for key in statuses.students(course, name)}

@@ -3,8 +3,9 @@
 import re
 
 from autograder.lms.names import letters, listing
-from autograder.lms.people import Person, split_name
-from autograder.lms.table import Table
+from autograder.lms.sheets.filling import Target
+from autograder.lms.sheets.table import Table
+from autograder.lms.students.people import Person, split_name
 from lmlib.errors import UserError
 
 TITLES = ("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID", "Section")
@@ -13,11 +14,11 @@ TEST_STUDENTS_LOGIN = re.compile(r"[0-9a-f]{32,}")
 
 
 def is_gradebook(table: Table) -> bool:
-    marked = table.columns("SIS Login ID", "SIS User ID") or points_line(table)
+    marked = table.columns("SIS Login ID", "SIS User ID") or _points_line(table)
     return bool(marked and table.columns("ID") and table.columns("Student", "LastName"))
 
 
-def points_line(table: Table) -> int | None:
+def _points_line(table: Table) -> int | None:
     lines = (line for line, row in table.rows.items() if "pointspossible" in map(letters, row))
     return next(lines, None)
 
@@ -42,29 +43,47 @@ def students(table: Table) -> dict[int, Person]:
     return found
 
 
-def assignment_columns(table: Table, assignment: str, wanted: str | None) -> list[int]:
+def targets(table: Table, assignments: list[str], title: str | None) -> dict[str, Target]:
+    """Leaves out an assignment that has no column, unless none has one."""
+    if (line := _points_line(table)) is None:
+        raise UserError(f"{table.name} has no row of Points Possible. Export it again.")
+    found: dict[str, Target] = {}
+    for name in assignments:
+        columns = _columns(table, title or name)
+        if len(columns) > 1 or any(each.column in columns for each in found.values()):
+            raise _column_error(table, title or name, columns)
+        if columns:
+            maxima = dict.fromkeys(table.rows, table.cell(line, columns[0]))
+            # The teacher's own notes follow the section, and are uploaded too.
+            found[name] = Target(columns[0], maxima, table.column("Section") or columns[0])
+    if not found:
+        raise _column_error(table, title or assignments[0], [])
+    return found
+
+
+def _columns(table: Table, wanted: str) -> list[int]:
     """Those that could be meant: by Canvas's id, by the whole title, or else by its words."""
     titled = {
         index: match
         for index, cell in enumerate(table.header)
         if (match := ASSIGNMENT_COLUMN.fullmatch(cell))
     }
-    name = letters(wanted or assignment)
+    name = letters(wanted)
     exact = [i for i, match in titled.items() if name in map(letters, (match[0], *match.groups()))]
     if exact:
         return exact
-    words = _words(wanted or assignment)
+    words = _words(wanted)
     return [index for index, match in titled.items() if words <= _words(match[1])]
 
 
-def column_error(table: Table, assignment: str, wanted: str | None, found: list[int]) -> UserError:
+def _column_error(table: Table, wanted: str, found: list[int]) -> UserError:
     titles = [table.header[index] for index in found] or [
         cell for cell in table.header if ASSIGNMENT_COLUMN.fullmatch(cell)
     ]
     if not titles:
         return UserError(f"{table.name} has no assignments. Make one in Canvas and export again.")
     return UserError(
-        f"{len(found) or 'No'} columns of {table.name} match '{wanted or assignment}'. "
+        f"{'No one' if found else 'No'} column of {table.name} is clearly for '{wanted}'. "
         f"Name the assignment, and give --column one of: {listing(titles, 30)}."
     )
 

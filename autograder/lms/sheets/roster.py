@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.lms import canvas, moodle
-from autograder.lms.names import agree, fold, listing, safe_id
-from autograder.lms.people import Person, split_name
-from autograder.lms.table import Table, read_table
+from autograder.lms.names import agree, fold, letters, listing, safe_id
+from autograder.lms.sheets import canvas, moodle
+from autograder.lms.sheets.table import Table, read_table
+from autograder.lms.students.people import Person, split_name
 from lmlib.errors import UserError
 
 IDS = (
@@ -26,7 +26,9 @@ ROUNDED = re.compile(r"\d[.,]\d+E\+\d+|\d+[.,]0+", re.I)
 @dataclass
 class Roster:
     table: Table
-    kind: str
+    lms: str
+    """canvas, moodle, or empty."""
+    description: str
     people: dict[int, Person]
     """By line of the table."""
     dates: dict[str, str] = field(default_factory=dict)
@@ -37,9 +39,9 @@ class Roster:
 def read_roster(path: Path) -> Roster:
     table = read_table(path, (*TITLES, *canvas.TITLES, *moodle.TITLES))
     if canvas.is_gradebook(table):
-        roster = Roster(table, "a Canvas gradebook", canvas.students(table))
+        roster = Roster(table, "canvas", "a Canvas gradebook", canvas.students(table))
     elif layout := moodle.layout_of(table):
-        roster = Roster(table, "a Moodle worksheet", moodle.students(table, layout))
+        roster = Roster(table, "moodle", "a Moodle worksheet", moodle.students(table, layout))
         for line, person in roster.people.items():
             roster.dates[person.participants[0]] = table.cell(line, layout.submitted)
     else:
@@ -61,11 +63,11 @@ def _plain(table: Table) -> Roster:
     title = table.header[source].strip()
     if len(table.columns(title)) > 1:
         raise UserError(f"{table.name} has two columns headed '{title}'. Rename one.")
-    roster = Roster(table, f"a roster with its ids under '{title}'", {})
+    roster = Roster(table, "", f"a roster with its ids under '{title}'", {})
     columns = [table.column(*each) for each in (NAMES, FIRST_NAMES, LAST_NAMES, EMAILS, CANVAS_IDS)]
     for line in table.rows:
         name, first, last, email, user = (table.cell(line, column) for column in columns)
-        if not table.cell(line, source):
+        if not letters(table.cell(line, source)):
             roster.notes.append(f"Line {line} has no {title}, so it was left out.")
             continue
         roster.people[line] = Person(

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from autograder.grading.receipts import Receipt
 from autograder.grading.results import Result
-from autograder.lms.directory import Directory
 from autograder.lms.names import listing
-from autograder.lms.placing import owners
+from autograder.lms.students.directory import Directory
+from autograder.lms.students.placing import owners
 
 
 def results_by_owner(

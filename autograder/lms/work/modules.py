@@ -1,16 +1,16 @@
 """A student's own modules, which their notebook may import."""
 
-from autograder.lms.choosing import RESUBMITTED
-from autograder.lms.download import Upload
-from autograder.lms.unpacking import File
+from autograder.lms.work.choosing import RESUBMITTED
+from autograder.lms.work.download import Upload
+from autograder.lms.work.unpacking import File
 
-MOST_HELPERS = 50
+MOST_MODULES = 50
 MOST_KILOBYTES = 1024
 # Run by nbgrader or by Python without being imported.
 FORBIDDEN = {"nbgrader_config.py", "sitecustomize.py", "usercustomize.py"}
 
 
-def helpers_beside(notebook: File, files: list[File], uploads: list[Upload]) -> dict[str, bytes]:
+def modules_beside(notebook: File, files: list[File], uploads: list[Upload]) -> dict[str, bytes]:
     folder = notebook.label.rpartition("/")[0]
     found: dict[str, bytes] = {}
     for file in sorted(files, key=lambda each: uploads[each.upload].attachment):
@@ -20,6 +20,6 @@ def helpers_beside(notebook: File, files: list[File], uploads: list[Upload]) -> 
         is_module = name.endswith(".py") and name[:-3].isidentifier() and len(name.encode()) < 200
         if parent != folder or not is_module or name.lower() in FORBIDDEN or file.copy is None:
             continue
-        if file.copy.stat().st_size <= MOST_KILOBYTES * 2**10 and len(found) < MOST_HELPERS:
+        if file.copy.stat().st_size <= MOST_KILOBYTES * 2**10 and len(found) < MOST_MODULES:
             found[name] = file.copy.read_bytes()
     return found

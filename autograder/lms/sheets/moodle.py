@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from autograder.lms.cells import NUMBER
-from autograder.lms.people import Person, split_name
-from autograder.lms.table import Table
+from autograder.lms.sheets.cells import NUMBER
+from autograder.lms.sheets.filling import Target
+from autograder.lms.sheets.table import Table
+from autograder.lms.students.people import Person, split_name
+from lmlib.errors import UserError
 
 TITLES = ("Identifier", "Full name", "Email address", "Grade", "Maximum grade", "Status")
 IDENTIFIER = re.compile(r"(\D+?)\s*(\d+)")
@@ -51,6 +53,21 @@ def students(table: Table, layout: Layout) -> dict[int, Person]:
                 from_lms=True,
             )
     return found
+
+
+def target(table: Table) -> Target:
+    layout = layout_of(table)
+    if layout is None or layout.maximum is None:
+        raise UserError(
+            f"{table.name} has no maximum grade. Grade the assignment in points, not on a "
+            "scale, and download the worksheet again."
+        )
+    maxima = {line: table.cell(line, layout.maximum) for line in table.rows}
+    column = table.column("Grade can be changed")
+    locked = {line for line in table.rows if table.cell(line, column).casefold() == "no"}
+    # A student's online text follows the date. The teacher's feedback, later, is uploaded too.
+    from_students = layout.submitted + 2 if layout.submitted else layout.grade
+    return Target(layout.grade, maxima, from_students, locked, allows_extra=False)
 
 
 def _by_position(table: Table) -> Layout | None:

@@ -9,7 +9,7 @@ from nbgrader.api import Student
 
 from autograder.course.folder import Course
 from autograder.lms.names import fold
-from autograder.lms.people import Person
+from autograder.lms.students.people import Person
 from lmlib.atomic import write_text
 from lmlib.errors import UserError
 

@@ -1,0 +1,1 @@
+"""CSV files: plain rosters, Canvas gradebooks and Moodle worksheets."""

@@ -1,0 +1,1 @@
+"""Who is on the roster, and whose each hand-in is."""

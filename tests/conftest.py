@@ -27,11 +27,11 @@ def own_home(request, tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def lmgrade():
-    """Run the command, expecting this exit code, and return its result."""
+    """Run the command, expecting this exit code unless it is None, and return its result."""
 
     def run(*arguments, exit_code=0):
         result = CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
-        assert result.exit_code == exit_code, result.output
+        assert exit_code in (None, result.exit_code), result.output
         return result
 
     return run

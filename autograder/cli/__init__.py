@@ -3,7 +3,7 @@
 import click
 
 from autograder.cli.authoring import audit, build, run
-from autograder.cli.grading import accept, demo, grade
+from autograder.cli.grading import accept, demo, grade, gradescope
 from autograder.cli.learning import check
 from autograder.cli.lms import collect, export, roster
 from autograder.cli.returning import feedback, report
@@ -15,7 +15,20 @@ from lmlib.locations import prefer_own_environment
 @click.group(
     cls=FriendlyGroup,
     commands=[
-        *(init, add, release, roster, collect, grade, accept, feedback, report, export, demo),
+        *(
+            init,
+            add,
+            release,
+            roster,
+            collect,
+            grade,
+            accept,
+            feedback,
+            report,
+            export,
+            gradescope,
+            demo,
+        ),
         *(check, audit, build, run),
     ],
 )

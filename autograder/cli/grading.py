@@ -77,6 +77,29 @@ def accept(root: Path, assignment: str, students: tuple[str, ...]) -> None:
 
 @click.command()
 @course_argument
+@click.argument("assignment")
+@click.option(
+    "--visibility",
+    type=click.Choice(["hidden", "after_due_date", "after_published", "visible"]),
+    default="after_published",
+    show_default=True,
+    help="When students see each exercise's score.",
+)
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write the zip here.")
+def gradescope(root: Path, assignment: str, visibility: str, out: Path | None) -> None:
+    """Pack one assignment's grading as a Gradescope autograder."""
+    from autograder.gradescope.packing import pack
+
+    course = open_course(root)
+    (assignment,) = course.assignments([assignment])
+    out = out or root / "gradescope" / f"{assignment}.zip"
+    points = pack(course, assignment, visibility, out)
+    click.echo(f"Wrote {out}. Upload it as the autograder, and set its points to {points:g}.")
+    click.echo("Keep it from students: it holds this assignment's hidden checks.")
+
+
+@click.command()
+@course_argument
 @click.pass_context
 def demo(context: click.Context, root: Path) -> None:
     """Run the whole loop in a new folder, on a small generated class."""

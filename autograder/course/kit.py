@@ -43,7 +43,7 @@ def build_kit(course: Course) -> Path:
     """Write student-kit/ and student-kit.zip in the course folder, and return the zip."""
     with TemporaryDirectory(dir=course.root, prefix=".kit-") as scratch:
         fresh = Path(scratch, NAME)
-        _assemble(course, fresh)
+        assemble(course, fresh)
         archive = Path(shutil.make_archive(str(fresh), "zip", scratch, NAME))
         # Replacing entry by entry spares the work of a TA who has tried the kit in place.
         (course.root / NAME).mkdir(exist_ok=True)
@@ -55,7 +55,7 @@ def build_kit(course: Course) -> Path:
         return archive.replace(course.root / archive.name)
 
 
-def _assemble(course: Course, kit: Path) -> None:
+def assemble(course: Course, kit: Path) -> None:
     litter = shutil.ignore_patterns("__pycache__", ".*")
     shutil.copytree(PACKAGE, kit / "lmlib", ignore=litter)
     shutil.copytree(bundled("data"), kit / "data", ignore=litter)

@@ -24,6 +24,7 @@ from lmlib.errors import UserError
 from lmlib.notebooks.reading import parse_notebook
 
 MOST_CELLS = 2000
+MOST_STATEMENTS = 5000
 MOST_CHARACTERS = 1_000_000
 _WRITEFILE = re.compile(r"\s*%%writefile +(?:\./)?(\w+\.py) *\n(.*)", re.S)
 
@@ -124,6 +125,8 @@ def _cells(submission: bytes, blueprint: Blueprint) -> list[Cell]:
     for cell in notebook.cells:
         cell.source = defusing.encodable(cell.source)
     cells = match(notebook, blueprint)
+    if sum(len(cell.code.statements) for cell in cells) > MOST_STATEMENTS:
+        raise UserError(f"It has over {MOST_STATEMENTS:,} statements. Delete those not needed.")
     asked = {*blueprint.answers, *blueprint.questions}
     if asked and not any(cell.place in asked for cell in cells):
         raise UserError("It has none of this assignment's exercises. Is it the right notebook?")

@@ -4,6 +4,7 @@ from collections import Counter
 
 from nbformat import NotebookNode
 
+from autograder.editions.source import HIDDEN_CALL
 from autograder.grading.preprocessors import score_of
 from lmlib.notebooks.cells import EXPERIMENT_TAG, HIDDEN, cells_by_role, grade_id
 
@@ -36,7 +37,11 @@ def damage(submitted: NotebookNode, released: NotebookNode) -> str:
 def unscored(graded: NotebookNode) -> str:
     """Why an autograded notebook's score cannot be trusted; empty if it can."""
     for exercise, cell in cells_by_role(graded, HIDDEN).items():
-        if score_of(cell, cell.metadata.nbgrader.points) is None:
+        # An instructor's own test fails by raising.
+        if (
+            HIDDEN_CALL.search(cell.source)
+            and score_of(cell, cell.metadata.nbgrader.points) is None
+        ):
             errors = [output.ename for output in cell.outputs if output.output_type == "error"]
             return f"The hidden check of {exercise} ended in {errors[0]}. Look at its cell."
     return ""

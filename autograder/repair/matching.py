@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from textwrap import dedent
 from typing import Any
 
@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 from autograder.repair.blueprint import Blueprint
 from autograder.repair.statements import Code, read_code
 
+LONGEST_SPLIT = 10_000
 _FENCE = re.compile(r"^```\w*\s*$", re.M)
 
 
@@ -27,6 +28,7 @@ class Cell:
     is_retyped_code: bool = False
     """It holds an answer's code, but is a Markdown or raw cell."""
     was_split: bool = False
+    _read: dict[str, Code] = field(default_factory=dict)
 
     @property
     def marking(self) -> dict[str, Any]:
@@ -38,9 +40,11 @@ class Cell:
 
     @property
     def code(self) -> Code:
-        if self.is_retyped_code:
-            return read_code(_FENCE.sub("", self.source))
-        return read_code(self.source if self.is_code else "")
+        text = self.source if self.is_code else ""
+        text = _FENCE.sub("", self.source) if self.is_retyped_code else text
+        if text not in self._read:
+            self._read = {text: read_code(text)}
+        return self._read[text]
 
 
 def as_dict(value: object) -> dict[str, Any]:
@@ -118,6 +122,8 @@ def _rejoined(cells: list[Cell]) -> list[Cell]:
 def _is_second_half(first: Cell, second: Cell) -> bool:
     """Whether one slip of the keys has split a definition over these two cells."""
     if not (first.is_code and second.is_code and re.match(r"\n*[ \t]+\S", second.source)):
+        return False
+    if len(first.source) > LONGEST_SPLIT:
         return False
     whole = read_code(f"{first.source}\n{second.source}")
     if whole.error or not whole.statements:

@@ -6,7 +6,7 @@ Leaving out the rest is what keeps one cell's fault from costing another exercis
 import ast
 import builtins
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -171,8 +171,10 @@ class Programs:
         return cell.is_untouched and cell.place in self._blueprint.answers
 
 
-def _read_by(statements: Iterable[Statement]) -> set[str]:
-    return {name for each in statements for name in each.reads | each.reads_later}
+def _read_by(statements: Sequence[Statement]) -> set[str]:
+    read = {name for each in statements for name in each.reads | each.reads_later}
+    imported = {name for each in statements if each.is_import for name in each.sets}
+    return read - imported
 
 
 def _program(imports: list[str], lines: list[Line], own: int | None) -> Program:

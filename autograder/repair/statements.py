@@ -8,14 +8,17 @@ from functools import lru_cache
 from textwrap import dedent
 from typing import NamedTuple
 
-from IPython.core.inputtransformer2 import TransformerManager
-
-MOST_BROKEN_BLOCKS = 20
+MOST_BROKEN_LINES = 50
 UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # These magics run their code as it is, and only time it or hide its output.
-_WRAPPING_MAGIC = re.compile(r"\A\s*%%(?:time|timeit|capture|prun)\b.*|(?<![^\n]) *%time +")
-_RUN_MAGIC = re.compile(r"^%run +(?:-\w +)*(?:\./)?(\w+)(?:\.py)? *$", re.M)
+_WRAPPING_MAGIC = re.compile(r"\A\s*%%(?:time|timeit|capture|prun)\b.*")
+# Others install, list or explain things, and no answer depends on that.
+_LINE_MAGICS = (
+    (r"(\w+ *= *)?%time +(.*)", r"\1\2"),
+    (r"%run +(?:-\w +)*(?:\./)?(\w+)(?:\.py)?", r"from \1 import *"),
+    (r"(\w+ *= *)?[%!?].*|[\w.]+\?\??", "pass"),
+)
 _NOTEBOOK_ONLY = re.compile(r"get_ipython\(\)\.|lmlib\.(?:check|hint)\(")
 _BLOCK_START = re.compile(r"(?!else\b|elif\b|except\b|finally\b|return\b|for\b|while\b|if\b)[\w@]")
 
@@ -47,37 +50,36 @@ class Code(NamedTuple):
     """Why the cell as a whole is not Python. Then `statements` holds the parts that are."""
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def read_code(source: str) -> Code:
     """Cached, since most of a submission's cells are the release's."""
-    lines, first_error = _as_python(source).split("\n"), ""
-    for _ in range(MOST_BROKEN_BLOCKS):
+    source = _WRAPPING_MAGIC.sub("", source, count=1)
+    if source.lstrip().startswith("%%"):
+        return Code(())
+    lines, first_error = (dedent(source) if source[:1].isspace() else source).split("\n"), ""
+    for _ in range(MOST_BROKEN_LINES):
         try:
             text = "\n".join(lines)
             compile(text, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
             found = map(_statement, ast.parse(text).body)
             return Code(tuple(each for each in found if each), first_error)
         except UNREADABLE as error:
-            line = getattr(error, "lineno", None) or 1
+            line = min(getattr(error, "lineno", None) or 1, len(lines))
+            if (python := _without_magic(lines[line - 1])) != lines[line - 1]:
+                lines[line - 1] = python
+                continue
             first_error = first_error or f"line {line}: {getattr(error, 'msg', 'it is too deep')}"
-            lines = _without_block(lines, min(line, len(lines)) - 1)
-    return Code((), first_error)
+            if (shorter := _without_block(lines, line - 1)) == lines:
+                break
+            lines = shorter
+    return Code((), first_error or "it has too many magics")
 
 
-def _as_python(source: str) -> str:
-    try:
-        ast.parse(source)
-    except UNREADABLE:
-        source = _RUN_MAGIC.sub(r"from \1 import *", _WRAPPING_MAGIC.sub(_indent_of, source))
-        try:
-            return str(TransformerManager().transform_cell(dedent(source)))
-        except (*UNREADABLE, RuntimeError):
-            return source
-    return source
-
-
-def _indent_of(magic: re.Match[str]) -> str:
-    return "" if "%%" in magic[0] else magic[0].partition("%")[0]
+def _without_magic(line: str) -> str:
+    for magic, python in _LINE_MAGICS:
+        if found := re.fullmatch(magic, line.strip()):
+            return line[: len(line) - len(line.lstrip())] + found.expand(python)
+    return line
 
 
 def _without_block(lines: list[str], line: int) -> list[str]:
@@ -93,7 +95,7 @@ def _without_block(lines: list[str], line: int) -> list[str]:
 
 def _statement(tree: ast.stmt) -> Statement | None:
     code = ast.unparse(tree)
-    if isinstance(tree, ast.Expr) and _NOTEBOOK_ONLY.match(code):
+    if isinstance(tree, ast.Pass) or (isinstance(tree, ast.Expr) and _NOTEBOOK_ONLY.match(code)):
         return None
     # As when the statement is run, annotations are not evaluated.
     table = symtable.symtable(f"from __future__ import annotations as _\n{code}", "<cell>", "exec")

@@ -1,9 +1,11 @@
 """Open a saved notebook, and tell from its content which of the course's it is."""
 
+import json
 import re
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -35,7 +37,7 @@ def parse_notebook(content: bytes, name: str) -> NotebookNode:
     try:
         # nbformat warns of duplicate cell ids, which editors make and which it mends itself.
         with warnings.catch_warnings(action="ignore"):
-            notebook: NotebookNode = nbformat.reads(content.decode("utf-8-sig"), 4)
+            notebook = _as_version_4(json.loads(content.decode("utf-8-sig")))
         version = notebook.metadata.get("lmkit", {}).get("format", FORMAT_VERSION)
         is_newer = version > FORMAT_VERSION
         if not all(cell.cell_type and isinstance(cell.source, str) for cell in notebook.cells):
@@ -46,6 +48,14 @@ def parse_notebook(content: bytes, name: str) -> NotebookNode:
         ) from None
     if is_newer:
         raise UserError(f"{name} is from a newer edition of the course. Upgrade the kit.")
+    return notebook
+
+
+def _as_version_4(saved: dict[str, Any]) -> NotebookNode:
+    # Tools that strip metadata may leave out the key as well.
+    for each in (saved, *saved.get("cells", ())):
+        each["metadata"] = each.get("metadata") or {}
+    notebook: NotebookNode = nbformat.reads(json.dumps(saved), 4)
     return notebook
 
 

@@ -1,0 +1,1 @@
+"""One assignment's grading, packed for Gradescope to run."""

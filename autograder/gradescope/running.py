@@ -1,0 +1,112 @@
+"""Grade the one submission in a Gradescope container, and write results/results.json."""
+
+import base64
+import json
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from autograder.gradescope.packing import TASK_FILE
+from autograder.grading.jobs import Job, Outcome, Task, blueprint_of, run_job
+from autograder.grading.preprocessors import score_of
+from autograder.isolation.kernels import Setup, close_idle
+from autograder.isolation.sandbox import require_sandbox
+from autograder.lms.work.choosing import choose
+from autograder.lms.work.download import Upload
+from autograder.lms.work.entries import in_folder
+from autograder.lms.work.modules import modules_beside
+from autograder.lms.work.unpacking import Unpacker
+from autograder.lms.work.versions import Release
+from lmlib.atomic import write_text
+from lmlib.errors import UserError
+from lmlib.notebooks.cells import grade_id, text_of
+
+
+def main(root: Path) -> None:
+    start = time.monotonic()
+    described = json.loads((root / "source" / TASK_FILE).read_text(encoding="utf-8"))
+    files = {name: base64.b64decode(data) for name, data in described["files"].items()}
+    setup = Setup(tuple(described["setup"]), _has_sandbox(), (str(root / "results"),))
+    task = Task(described["notebook"], files, described["seed"], setup)
+    try:
+        outcome = _grade(task, root / "submission")
+    except UserError as error:
+        outcome = Outcome(doubts=[str(error)])
+    finally:
+        close_idle()
+    results = root / "results" / "results.json"
+    if outcome.is_worth_retrying:
+        # With no results, Gradescope reports that the autograder failed, and gives no score.
+        results.unlink(missing_ok=True)
+        sys.exit(" ".join(outcome.doubts))
+    tests = _tests(task, outcome, described["visibility"])
+    report = {
+        "score": round(sum(each["score"] for each in tests), 2),
+        "execution_time": round(time.monotonic() - start),
+        "output": _summary(outcome),
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "tests": tests,
+    }
+    write_text(results, json.dumps(report, indent=1) + "\n")
+
+
+def _has_sandbox() -> bool:
+    """A container seldom allows one; but then it holds no other student's work."""
+    try:
+        require_sandbox()
+    except UserError:
+        return False
+    return True
+
+
+def _grade(task: Task, folder: Path) -> Outcome:
+    uploads = [Upload(each, each.label) for each in in_folder(folder) if not each.is_folder]
+    with TemporaryDirectory() as scratch:
+        unpacker = Unpacker(Path(scratch))
+        unpacker.unpack(each.entry for each in uploads)
+        release = Release(blueprint_of(task.notebook).released)
+        version, repairs = choose(release, unpacker.files, uploads)
+        modules = modules_beside(version.file, unpacker.files, uploads)
+        outcome = run_job(Job(task, version.path.read_bytes(), modules))
+    outcome.repairs[:0] = repairs
+    return outcome
+
+
+def _tests(task: Task, outcome: Outcome, visibility: str) -> list[dict[str, Any]]:
+    if outcome.notebook is None:
+        return []
+    cells = {grade_id(cell): cell for cell in outcome.notebook.cells}
+    tests = []
+    for number, test in enumerate(blueprint_of(task.notebook).tests, start=1):
+        text = text_of(cells[test.id])
+        if mistake := outcome.mistakes.get(test.title):
+            lead = "Likely mistake" if mistake["likely"] else "One possible cause"
+            text += f"\n\n{lead}: {mistake['advice']}"
+        tests.append(
+            {
+                "name": test.title,
+                "number": str(number),
+                "score": score_of(cells[test.id], test.points),
+                "max_score": test.points,
+                "output": text,
+                "visibility": visibility,
+            }
+        )
+    if outcome.doubts:
+        # These may give away a score, or what the grader noticed, so only staff see them.
+        notes = "\n".join(outcome.doubts)
+        tests.append({"name": "REVIEW", "score": 0, "output": notes, "visibility": "hidden"})
+    return tests
+
+
+def _summary(outcome: Outcome) -> str:
+    if outcome.notebook is None:
+        return f"NOT GRADED. Hand in your notebook again. For staff: {' '.join(outcome.doubts)}"
+    return "\n".join(["Your notebook was read and graded.", *outcome.repairs])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -9,6 +9,7 @@ dependencies:
   - click>=8.2
   - filelock>=3.13
   - ipykernel>=6.29
+  - ipywidgets>=8.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.8
   - nbclient>=0.10

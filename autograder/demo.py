@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from autograder.answers.spec import SOLUTION, mutants_of
 from autograder.course.folder import Course
 from lmlib.atomic import write_text
-from lmlib.notebooks.cells import ANSWER, QUESTION, cells_by_role
+from lmlib.notebooks.cells import ANSWER, HIDDEN, QUESTION, cells_by_role
 from lmlib.notebooks.reading import read_notebook
 
 WARNING = 'import warnings; warnings.warn("this answer is right, but noisy")'
@@ -39,6 +39,10 @@ def write_class(course: Course, assignment: str, folder: Path) -> None:
     for cell in cells_by_role(complete, QUESTION).values():
         cell.source = "A generated written answer, for trying the formgrader."
 
+    damaged = answered(released, right)
+    damaged.cells.remove(cells_by_role(damaged, HIDDEN)[first])
+    cells_by_role(damaged, ANSWER)[rest[0]].metadata.clear()
+
     submissions = {
         "1-all-correct": nbformat.writes(complete),
         "2-skipped-one": nbformat.writes(answered(released, {name: right[name] for name in rest})),
@@ -46,6 +50,7 @@ def write_class(course: Course, assignment: str, folder: Path) -> None:
         "4-right-with-warnings": nbformat.writes(answered(released, noisy)),
         "5-untouched": nbformat.writes(released),
         "6-cut-short": nbformat.writes(complete)[:5000],
+        "8-damaged-cells": nbformat.writes(damaged),
     }
     for student, text in submissions.items():
         write_text(folder / student / f"{assignment}.ipynb", text)

@@ -24,7 +24,7 @@ from autograder.editions.source import instructor_edition
 from autograder.grading.results import results
 from lmlib.atomic import write_text
 from lmlib.locations import prefer_own_environment
-from lmlib.notebooks.cells import CHECK, cells_by_role
+from lmlib.notebooks.cells import ANSWER, CHECK, cells_by_role
 from lmlib.notebooks.reading import editions, read_notebook
 from lmlib.notebooks.running import execute
 
@@ -51,12 +51,13 @@ def with_outputs(folder: Path) -> NotebookNode:
 def make_course(root: Path, template: NotebookNode, size: int) -> Path:
     """Each answer is right, or else blank or one of its mutants. No two have the same code."""
     rng, right = Random(0), solutions(instructor_edition(NAME))
+    blanks = cells_by_role(read_notebook(editions()[NAME]), ANSWER)
     download = root.with_name(f"{root.name}-download")
     for number in range(size):
         answers = {}
         for name, cell in right.items():
             wrong = [each.applied_to(cell) for each in mutants_of(name)]
-            wrong.append(cells_by_role(read_notebook(editions()[NAME]), "answer-")[name].source)
+            wrong.append(blanks[name].source)
             code = cell if rng.random() < SHARE_RIGHT else rng.choice(wrong)
             answers[name] = f"{code}\n\n\nstudent = {number}"
         text = nbformat.writes(answered(template, answers))

@@ -107,6 +107,7 @@ def test_wheel_works_outside_the_checkout(tmp_path):
         ("0", "graded"),
         ("", "review"),
         ("", "missing"),
+        ("18", "repaired"),
     ]
 
 

@@ -104,6 +104,7 @@ def gradescope(root: Path, assignment: str, visibility: str, out: Path | None) -
 def demo(context: click.Context, root: Path) -> None:
     """Run the whole loop in a new folder, on a small generated class."""
     from autograder.demo import write_class
+    from autograder.isolation.sandbox import has_sandbox
 
     if root.exists() and any(root.iterdir()):
         raise UserError(
@@ -120,7 +121,9 @@ def demo(context: click.Context, root: Path) -> None:
     assignment = course.assignments()[0]
     write_class(course, assignment, download)
     step(collect, f"{assignment} {download}", assignment=assignment, path=download)
-    step(grade, assignments=(), force=False)
+    # The made-up students' code is the kit's own, so the demo can do without a sandbox.
+    bare = not has_sandbox()
+    step(grade, "--no-sandbox" if bare else "", assignments=(), force=False, no_sandbox=bare)
     step(feedback)
     step(report)
     step(export, f"--out {root / 'grades.csv'}", out=root / "grades.csv")

@@ -12,7 +12,7 @@ from autograder.gradescope.packing import TASK_FILE
 from autograder.grading.jobs import Job, Outcome, Task, blueprint_of, run_job
 from autograder.grading.preprocessors import score_of
 from autograder.isolation.kernels import Setup, close_idle
-from autograder.isolation.sandbox import require_sandbox
+from autograder.isolation.sandbox import has_sandbox
 from autograder.lms.work.choosing import choose
 from autograder.lms.work.download import Upload
 from autograder.lms.work.entries import in_folder
@@ -28,7 +28,8 @@ def main(root: Path) -> None:
     start = time.monotonic()
     described = json.loads((root / "source" / TASK_FILE).read_text(encoding="utf-8"))
     files = {name: base64.b64decode(data) for name, data in described["files"].items()}
-    setup = Setup(tuple(described["setup"]), _has_sandbox(), (str(root / "results"),))
+    # A container seldom allows a sandbox; but then it holds no other student's work.
+    setup = Setup(tuple(described["setup"]), has_sandbox(), (str(root / "results"),))
     task = Task(described["notebook"], files, described["seed"], setup)
     try:
         outcome = _grade(task, root / "submission")
@@ -51,15 +52,6 @@ def main(root: Path) -> None:
         "tests": tests,
     }
     write_text(results, json.dumps(report, indent=1) + "\n")
-
-
-def _has_sandbox() -> bool:
-    """A container seldom allows one; but then it holds no other student's work."""
-    try:
-        require_sandbox()
-    except UserError:
-        return False
-    return True
 
 
 def _grade(task: Task, folder: Path) -> Outcome:

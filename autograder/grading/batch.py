@@ -12,7 +12,7 @@ from tqdm import tqdm
 from autograder.course.folder import Course
 from autograder.course.lateness import Lateness
 from autograder.grading import statuses
-from autograder.grading.jobs import Job, Outcome, Task, failure
+from autograder.grading.jobs import Job, Outcome, Task, failure, modules_beside
 from autograder.grading.recording import Recorder
 from autograder.grading.statuses import Record, Status, digest
 from autograder.grading.tasks import digest_of, edited_since_release, task_for
@@ -89,12 +89,13 @@ def _due(course: Course, assignment: str, task: Task, force: bool) -> Iterator[D
     for student in statuses.students(course, assignment):
         path = course.submitted(assignment, student)
         submission = digest(path) or "?"
-        checks = hashlib.sha256(
-            f"{common}{_modules(course, assignment, student)}".encode()
-        ).hexdigest()
+        checks = hashlib.sha256(f"{common}{modules_beside(path)}".encode()).hexdigest()
         earlier = statuses.load(course, assignment, student) or Record("review", submission="?")
         is_same = earlier.submission == submission
-        is_lost = earlier.is_scored and not course.autograded(assignment, student).exists()
+        is_lost = earlier.is_scored and (
+            not course.autograded(assignment, student).exists()
+            or statuses.is_overruled(course, assignment, student)
+        )
         # What `collect` could not take stays as it is, even if an older version is there.
         if earlier.submission and (force or is_lost or not is_same or earlier.checks != checks):
             accepted = earlier.accepted if is_same else ""
@@ -120,7 +121,7 @@ def _outcomes(
         try:
             if not path.is_file():
                 raise UserError(f"There is no {path.name} in {path.parent}. Use `lmgrade collect`.")
-            job = Job(task, notebook_bytes(path), _modules(course, assignment, each.student))
+            job = Job(task, notebook_bytes(path), modules_beside(path))
         except UserError as error:
             yield each, Outcome(doubts=[str(error)])
             continue
@@ -129,14 +130,6 @@ def _outcomes(
             yield from finished()
     while running:
         yield from finished()
-
-
-def _modules(course: Course, assignment: str, student: str) -> dict[str, bytes]:
-    """A link could lead anywhere on this machine."""
-    paths = sorted(course.submitted(assignment, student).parent.glob("*.py"))
-    return {
-        path.name: path.read_bytes() for path in paths if path.is_file() and not path.is_symlink()
-    }
 
 
 def _settled(record: Record, outcome: Outcome) -> Record:

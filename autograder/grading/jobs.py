@@ -5,6 +5,7 @@ import json
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
 
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_output
@@ -68,6 +69,12 @@ def run_job(job: Job) -> Outcome:
         return Outcome(doubts=[str(error)])
     except Exception as error:  # No submission may stop the batch.
         return failure(error)
+
+
+def modules_beside(notebook: Path) -> dict[str, bytes]:
+    """Not links, which could lead anywhere on this machine."""
+    paths = [path for path in sorted(notebook.parent.glob("*.py")) if not path.is_symlink()]
+    return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
 
 def failure(error: BaseException) -> Outcome:

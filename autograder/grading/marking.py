@@ -124,7 +124,7 @@ class Marker:
             cell for cell in self._cells if test.answer is not None and cell.place == test.answer
         ]
         if errors := [cell.code.error for cell in answer if cell.code.error]:
-            marked.remarks.append(f"Its cell is not valid Python ({errors[0]}).")
+            marked.remarks.append(f"Its cell is not valid Python (SyntaxError, {errors[0]}).")
         if names := marked.program.undefined:
             marked.remarks.append(f"No cell of the notebook defines {', '.join(names[:5])}.")
         if modules := reply.missing_modules:

@@ -165,6 +165,8 @@ def _current_record(course: Course, assignment: str, student: str) -> Record:
     if record is None and not submitted.parent.exists():
         return Record("missing", "Nothing was collected.")
     is_current = record is not None and record.submission == (digest(submitted) or "?")
+    if record and record.is_scored and statuses.is_overruled(course, assignment, student):
+        is_current = False
     if record and (not record.submission or (is_current and record.checks)):
         return record
     if stock := _graded_by_nbgrader(course, assignment, student):
@@ -188,6 +190,7 @@ def _graded_by_nbgrader(course: Course, assignment: str, student: str) -> Record
         if REBUILT in (notebook := read_notebook(graded)).metadata:
             return None
         fault = damage(read_notebook(submitted), course.released_notebook(assignment))
+        fault = fault and f"nbgrader graded it unrepaired. {fault} Or run `lmgrade grade`."
         fault = fault or unscored(notebook)
     except UserError as error:
         fault = str(error)

@@ -1,13 +1,15 @@
-"""A self-learner's score for one saved notebook, with no course folder."""
+"""A self-learner's score for one saved notebook, from the TA's grader, with no course folder."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.editions.source import instructor_edition
+from autograder.grading.jobs import Job, modules_beside, run_job
 from autograder.grading.preprocessors import score_of
+from autograder.grading.tasks import practice_task
+from autograder.isolation.kernels import close_idle
+from lmlib.errors import UserError
 from lmlib.notebooks.cells import HIDDEN, QUESTION, cells_by_role, text_of
-from lmlib.notebooks.checking import answer_errors, run_checks
-from lmlib.notebooks.reading import identify, read_notebook
+from lmlib.notebooks.reading import identify, notebook_bytes, read_notebook
 
 
 @dataclass(frozen=True)
@@ -20,15 +22,17 @@ class Mark:
 
 def self_check(path: Path) -> tuple[list[Mark], float]:
     """A mark for each exercise, and the points of the written questions, which get none."""
-    saved = read_notebook(path)
-    edition = instructor_edition(identify(saved, path)[0])
-    hidden = cells_by_role(edition, HIDDEN)
-    ran = run_checks(saved, path.parent, {name: cell.source for name, cell in hidden.items()})
-    errors = answer_errors(saved)
+    task = practice_task(identify(read_notebook(path), path)[0])
+    try:
+        outcome = run_job(Job(task, notebook_bytes(path), modules_beside(path)))
+    finally:
+        close_idle()
+    if outcome.notebook is None:
+        raise UserError(f"{path.name} was not scored. {' '.join(outcome.doubts)}")
     marks = []
-    for name, cell in ran.items():
-        points = hidden[name].metadata.nbgrader.points
-        remarks = text_of(cell) + (f"\nIts cell raised {errors[name]}" if name in errors else "")
-        marks.append(Mark(name, score_of(cell, points) or 0.0, points, remarks))
-    questions = cells_by_role(edition, QUESTION).values()
+    for name, cell in cells_by_role(outcome.notebook, HIDDEN).items():
+        points = cell.metadata.nbgrader.points
+        remarks = [text_of(cell), *(doubt for doubt in outcome.doubts if name in doubt.split())]
+        marks.append(Mark(name, score_of(cell, points) or 0.0, points, "\n".join(remarks)))
+    questions = cells_by_role(outcome.notebook, QUESTION).values()
     return marks, sum(cell.metadata.nbgrader.points for cell in questions)

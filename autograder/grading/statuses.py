@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Literal, TypedDict
 
 from autograder.course.folder import Course
+from autograder.repair.rebuilding import REBUILT
 from lmlib.atomic import write_text
 from lmlib.errors import UserError
+from lmlib.notebooks.reading import read_notebook
 
 Status = Literal["graded", "repaired", "review", "missing"]
 
@@ -63,6 +65,20 @@ def load(course: Course, assignment: str, student: str) -> Record | None:
 def save(course: Course, assignment: str, student: str, record: Record) -> None:
     path = _folder(course, assignment) / f"{student}.json"
     write_text(path, json.dumps(asdict(record), indent=1, ensure_ascii=False) + "\n")
+
+
+def is_overruled(course: Course, assignment: str, student: str) -> bool:
+    """Whether stock nbgrader has graded the submission since its record was saved."""
+    record, graded = (
+        _folder(course, assignment) / f"{student}.json",
+        course.autograded(assignment, student),
+    )
+    if (
+        not (record.exists() and graded.exists())
+        or graded.stat().st_mtime <= record.stat().st_mtime
+    ):
+        return False
+    return REBUILT not in read_notebook(graded).metadata
 
 
 def _folder(course: Course, assignment: str) -> Path:

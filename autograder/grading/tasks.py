@@ -4,15 +4,20 @@ import ast
 import hashlib
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from nbformat import NotebookNode
 from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import find_all_files
 
 from autograder.course.folder import Course
+from autograder.editions.source import instructor_edition
+from autograder.editions.student import student_edition
 from autograder.grading.jobs import Task, blueprint_of
+from autograder.hidden.scoring import PRACTICE_SEED
 from autograder.isolation.kernels import Setup
 from autograder.isolation.sandbox import AUTOGRADER
 from autograder.kernel.limits import DISK_BYTES
@@ -42,10 +47,23 @@ def task_for(course: Course, gradebook: Gradebook, assignment: str, *, sandboxed
         raise UserError(
             f"The gradebook does not match {assignment}. Run `lmgrade release {course.root}`."
         ) from None
+    setup = Setup((), sandboxed, (str(course.root),))
+    return _task(released, tests, _files(course, assignment), course.kernel_seed(assignment), setup)
+
+
+def practice_task(name: str) -> Task:
+    """For a self-learner, who has no course folder and runs only their own code."""
+    edition = instructor_edition(name)
+    tests = {grade_id(cell): cell.source for cell in filter(is_test, edition.cells)}
+    return _task(student_edition(edition), tests, {}, PRACTICE_SEED, Setup((), sandboxed=False))
+
+
+def _task(
+    released: NotebookNode, tests: dict[str, str], files: dict[str, bytes], seed: str, setup: Setup
+) -> Task:
     notebook = json.dumps([released, tests])
     modules = tuple(dict.fromkeys(_modules(blueprint_of(notebook))))
-    setup = Setup(modules, sandboxed, (str(course.root),))
-    return Task(notebook, _files(course, assignment), course.kernel_seed(assignment), setup)
+    return Task(notebook, files, seed, replace(setup, modules=modules))
 
 
 def edited_since_release(course: Course, assignment: str, task: Task) -> list[str]:

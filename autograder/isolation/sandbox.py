@@ -43,6 +43,14 @@ def require_sandbox() -> None:
         raise UserError(f"The sandbox does not start here ({cause}). {RISK}")
 
 
+def has_sandbox() -> bool:
+    try:
+        require_sandbox()
+    except UserError:
+        return False
+    return True
+
+
 def command(modules: Iterable[str], hidden: Iterable[str], variables: dict[str, str]) -> list[str]:
     """What goes before a program to run it with these modules, and no sight of `hidden`."""
     shown = _environment()

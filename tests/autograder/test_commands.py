@@ -67,6 +67,16 @@ def test_stock_tools_work_and_see_only_a_derived_seed(course, hand_in):
     assert f"{FULL}.0 / " in (course.root / f"feedback/ada/{NAME}/{NAME}.html").read_text("utf-8")
 
 
+@pytest.mark.slow
+def test_stock_grading_cannot_undo_a_repair_in_silence(course, hand_in, lmgrade, exported):
+    hand_in({"ada/a.ipynb": solved(lambda cells: cells.remove(find(cells, "hidden-ngrams")))})
+    lmgrade("grade", course.root)
+    nbgrader(course, "autograde", NAME, "--force")
+    assert exported(course.root) == {"ada": ("", "review")}
+    lmgrade("grade", course.root)
+    assert exported(course.root) == {"ada": (FULL, "repaired")}
+
+
 def test_validate_fails_a_blank_notebook_and_passes_a_solved_one(course):
     write_text(course.root / "solved.ipynb", nbformat.writes(solved()))
     report = nbgrader(course, "validate", str(course.release(NAME))).stdout

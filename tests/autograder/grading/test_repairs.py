@@ -139,7 +139,7 @@ def test_what_is_ambiguous_is_left_to_a_person(change, said, work, graded):
     [
         (
             lambda w: w.set(ANSWER, source="def ngrams(words, n)\n    return 1"),
-            "not valid Python (line 1",
+            "(SyntaxError, line 1",
         ),
         (lambda w: w.delete(ANSWER), "is not defined"),
         (lambda w: w.inside("helper()"), "No cell of the notebook defines helper"),

@@ -1,5 +1,6 @@
 """Who does the jobs: this machine's cores, or the workers of a Dask scheduler."""
 
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -42,6 +43,8 @@ def cluster_workers(address: str, *, sandboxed: bool) -> Iterator[Workers]:
         from distributed import Client
     except ImportError:
         raise UserError("--scheduler needs Dask. Run `pip install distributed`.") from None
+    # Dask logs a traceback for each fault that is reported below in a line.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError):

@@ -18,7 +18,8 @@ def check(exercise: str) -> None:
     """Try the notebook's answer on small cases and say what is wrong with it, if anything."""
     verdict = judge(exercise, sys._getframe(1).f_globals.get(exercise))
     # Raising would stop Run All. Standard error does not, and `nbgrader validate` reports it.
-    print(describe(verdict), file=sys.stdout if verdict.passed else sys.stderr)
+    report = describe(verdict, _hints_given[exercise])
+    print(report, file=sys.stdout if verdict.passed else sys.stderr)
 
 
 def hint(exercise: str) -> None:

@@ -4,10 +4,12 @@ from textwrap import dedent, fill, indent, shorten
 
 from lmlib.checks.attempt import Attempt
 from lmlib.checks.cases import given_for
+from lmlib.checks.pictures import MOST_COLUMNS, draw
 from lmlib.checks.spec import Case, Hints, public_check
 from lmlib.checks.time_limit import TooSlow
 from lmlib.checks.values import difference, plain, show
 from lmlib.checks.verdict import Verdict
+from lmlib.locations import bundled
 
 WIDTH = 88
 LABEL_WIDTH = 12
@@ -15,7 +17,7 @@ LONGEST_VALUE = 500
 PASS, FAIL = "✓", "✗"
 
 
-def describe(verdict: Verdict) -> str:
+def describe(verdict: Verdict, hints_given: int = 0) -> str:
     name, check = verdict.exercise, public_check(verdict.exercise)
     if verdict.passed:
         return f"{PASS} {name}: all {len(check.cases)} cases pass."
@@ -29,9 +31,10 @@ def describe(verdict: Verdict) -> str:
             f"{FAIL} {name}: {verdict.cases_passed} of {len(check.cases)} cases pass.",
             fill(f"{lead}: {verdict.advice}", WIDTH) if verdict.advice else "",
             "\n".join(_row(label, text) for label, text in rows if text),
+            _picture(verdict.case, verdict.attempt),
         ]
     if verdict.mistake != "undefined":
-        paragraphs.append(f'For a hint, run lmlib.hint("{name}") in a new cell.')
+        paragraphs.append(_next_hint(name, hints_given))
     return "\n\n".join(filter(None, paragraphs))
 
 
@@ -44,6 +47,27 @@ def describe_hints(hints: Hints, count: int) -> str:
     if count < len(hints):
         paragraphs.append("Run this again for the next hint.")
     return "\n\n".join(paragraphs)
+
+
+def _next_hint(name: str, given: int) -> str:
+    call, kinds = f'lmlib.hint("{name}")', Hints._fields
+    if given < len(kinds):
+        return f"For hint {given + 1} of {len(kinds)}, the {kinds[given]}, run {call}."
+    advice = f"You have seen all {len(kinds)} hints; {call} repeats them.\n"
+    advice += "Try the call in a new cell, print each step, and compare it with your own working."
+    # The student kit has no sources.
+    if (bundled("notebooks") / "source").is_dir():
+        advice += f"\nAs a last resort, in a terminal: lmgrade solution {name}"
+    return advice
+
+
+def _picture(case: Case, attempt: Attempt) -> str:
+    if attempt.error or attempt.changed_argument:
+        return ""
+    picture = draw(plain(case.expected), attempt.value, case.within)
+    if not picture:
+        return ""
+    return indent("\n".join([fill(picture.caption, MOST_COLUMNS), "", *picture.lines]), "  ")
 
 
 def _outcome(case: Case, attempt: Attempt) -> list[tuple[str, str]]:

@@ -158,3 +158,27 @@ def test_solved_says_whose_code_is_used(capsys):
     assert "your ngrams" in yours
     assert "library" in library
     assert library.endswith(": count_ngrams.")
+
+
+def test_a_failure_points_to_the_next_hint_and_then_beyond(capsys, monkeypatch, tmp_path):
+    def last_line():
+        in_notebook("lmlib.check('ngrams')", ngrams=lambda sentence, n: [])
+        return capsys.readouterr().err.splitlines()[-1]
+
+    lmlib.checks._hints_given.clear()
+    for step in ("1 of 3, the idea", "2 of 3, the formula", "3 of 3, the outline"):
+        assert last_line() == last_line() == f'For hint {step}, run lmlib.hint("ngrams").'
+        lmlib.hint("ngrams")
+    assert last_line().endswith("lmgrade solution ngrams")
+    monkeypatch.setattr("lmlib.checks.report.bundled", lambda name: tmp_path)  # As in the kit.
+    assert "lmgrade" not in last_line()
+
+
+def test_the_picture_is_part_of_the_report(capsys):
+    def counts_as_they_are(context, counts):
+        return dict(counts.get(context, {}))
+
+    in_notebook("lmlib.check('next_word_distribution')", next_word_distribution=counts_as_they_are)
+    report = capsys.readouterr().err
+    assert "Your values sum to 10, not 1." in report
+    assert "█" in report

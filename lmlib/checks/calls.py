@@ -23,6 +23,8 @@ def recording(called: set[str], forbidden: Sequence[str]) -> Iterator[None]:
         yield
         return
     packages = tuple({f"{name.partition('.')[0]}." for name in forbidden})
+    # Looking at each call to a built-in slows a loop severalfold, and these packages have none.
+    has_compiled = not set(packages) <= {"lmlib.", "nltk."}
 
     def record(frame: FrameType, event: str, argument: Any) -> None:
         if event == "call" and frame.f_code.co_name != "<module>":
@@ -30,7 +32,7 @@ def recording(called: set[str], forbidden: Sequence[str]) -> Iterator[None]:
                 f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}.",
                 frame.f_back,
             )
-        elif event == "c_call":
+        elif event == "c_call" and has_compiled:
             name, caller = _builtin_name(argument), frame
         else:
             return

@@ -11,6 +11,8 @@ from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves, tree_map
 
+from lmlib.checks.shapes_only import ShapesFromCpu
+
 Module = TypeVar("Module", bound=nn.Module)
 FLOAT32 = 1e-4
 """The `within` for values that were worked out in 32-bit floats."""
@@ -67,7 +69,7 @@ def follows_device(function: Callable[..., Any], *arguments: Any) -> bool:
     watch = _OneDevice()
     try:
         function, arguments = moved(function), tree_map(moved, arguments)
-        with watch:
+        with ShapesFromCpu(), watch:  # type: ignore[no-untyped-call]
             result = function(*arguments)
     except Exception as error:
         # A blank answer's error is bare. The one that meta raises for a value has a message.

@@ -1,5 +1,8 @@
 """Checks of torch code: devices, global state, compiled calls and fixed weights."""
 
+import subprocess
+import sys
+
 import pytest
 import torch
 from torch import nn
@@ -18,6 +21,8 @@ from lmlib.checks.tensors import fixed, follows_device, with_fixed_weights
         (lambda x: x + torch.zeros(3), False),
         (lambda x: torch.zeros(2, 2) @ x, False),
         (lambda x: torch.ones(x.shape), False),
+        (lambda x: x + torch.eye(3)[x[:, 0].long()], False),
+        (lambda x: x.clone().t_() @ x, True),
         (lambda x: torch.empty(2, 3).copy_(x), False),
         (lambda x: torch.empty_like(x).copy_(torch.ones(2, 3)), True),
     ],
@@ -60,3 +65,15 @@ def test_fixed_weights_do_not_depend_on_which_way_round_a_matrix_is_stored():
     layer = with_fixed_weights(nn.Linear(3, 5))
     assert torch.equal(layer.weight.T, fixed(3, 5))
     assert layer.bias.all()
+
+
+def test_a_device_check_does_not_wait_for_torchs_compiler():
+    code = (
+        "import sys, torch\n"
+        "from lmlib.checks.tensors import follows_device\n"
+        "wrong = lambda x: (x[[0]] + 1).log_softmax(1).mul_(2) + torch.ones(3)\n"
+        "assert not follows_device(wrong, torch.ones(2, 3))\n"
+        "assert follows_device(lambda x: (x @ x.T).tanh().sum(), torch.ones(2, 3))\n"
+        "assert 'torch._dynamo' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,0 +1,65 @@
+"""Work out an operation on torch's "meta" device without torch's own code for it.
+
+That code is written in Python, and its first use imports torch's compiler, which takes seconds.
+The same operation on the CPU, with ones in place of the values, gives the same shapes at once.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tag, Tensor
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
+
+# Ones would make these up: they read values, or change the shape of their argument.
+LEFT_TO_TORCH = {Tag.data_dependent_output, Tag.dynamic_output_shape, Tag.inplace_view}
+INDEX = torch.ops.aten.index.Tensor
+
+
+class ShapesFromCpu(TorchDispatchMode):  # type: ignore[no-untyped-call]
+    @classmethod
+    def _should_skip_dynamo(cls) -> bool:
+        return False  # To be skipped by the compiler, a mode has to import it.
+
+    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        kwargs = kwargs or {}
+        if any(mask.is_meta for mask in _masks(func, args)):
+            raise NotImplementedError("What a mask selects depends on its values.")  # As meta does.
+        if _suits(func, args, kwargs):
+            try:
+                result = func(*tree_map(_on_cpu, args), **tree_map(_on_cpu, kwargs))
+            except (RuntimeError, IndexError):
+                pass  # Perhaps only for the stand-in values, so torch has the last word.
+            else:
+                if func._schema.is_mutable:
+                    return args[0]
+                return tree_map_only(Tensor, lambda each: _like(each, "meta"), result)
+        return func(*args, **kwargs)
+
+
+def _masks(func: Any, args: Any) -> list[Tensor]:
+    indices = args[1] if func is INDEX else ()
+    return [each for each in indices if each is not None and each.dtype == torch.bool]
+
+
+def _suits(func: Any, args: Any, kwargs: Any) -> bool:
+    if func.is_view or (func is not INDEX and LEFT_TO_TORCH.intersection(func.tags)):
+        return False
+    tensors = [leaf for leaf in tree_leaves((args, kwargs)) if isinstance(leaf, Tensor)]
+    if func._schema.is_mutable:
+        return func._opname.endswith("_") and isinstance(args[0], Tensor) and args[0].is_meta
+    if device := kwargs.get("device"):
+        return bool(device.type == "meta")
+    # A tensor on the CPU does not move because its index is elsewhere.
+    return next((each.is_meta for each in tensors if each.ndim or each.is_meta), False)
+
+
+def _on_cpu(value: Any) -> Any:
+    if isinstance(value, Tensor) and value.is_meta:
+        # A whole number may be an index, and 0 is in range wherever any is.
+        return _like(value, "cpu").fill_(value.is_floating_point())
+    return torch.device("cpu") if isinstance(value, torch.device) else value
+
+
+def _like(tensor: Tensor, device: str) -> Tensor:
+    return torch.empty_strided(tensor.shape, tensor.stride(), dtype=tensor.dtype, device=device)

@@ -7,10 +7,15 @@ from lmlib.cli.group import FriendlyGroup
 from lmlib.cli.neural import embed, evaluate, generate, pack, train
 from lmlib.cli.ngram import ngram
 from lmlib.cli.notebooks import check, start
+from lmlib.cli.work import reset, status, update
 
 
 @click.group(
-    cls=FriendlyGroup, commands=[start, check, data, ngram, train, evaluate, generate, embed, pack]
+    cls=FriendlyGroup,
+    commands=[
+        *(start, check, status, reset, update),
+        *(data, ngram, train, evaluate, generate, embed, pack),
+    ],
 )
 def lmkit() -> None:
     """Take the language-modelling course, and model text of your own."""

@@ -83,3 +83,30 @@ def run(notebooks: tuple[str, ...], out: Path, blank: bool) -> None:
         click.echo(f"{path}: {time.perf_counter() - started:.0f} s")
         if errors := errors_in(notebook):
             raise UserError(f"A cell raised {errors[0]}. Open {path} to see where.")
+
+
+@click.command()
+@click.argument("notebooks", nargs=-1)
+@click.option(
+    "--out",
+    default="worked-edition",
+    show_default=True,
+    type=click.Path(file_okay=False, path_type=Path),
+)
+def book(notebooks: tuple[str, ...], out: Path) -> None:
+    """Run the solved notebooks and build them into a site that reads offline.
+
+    If it is interrupted, run it again: finished notebooks are not run twice.
+    """
+    from importlib.util import find_spec
+
+    names = chosen_notebooks(notebooks)
+    if missing := [each for each in ("furo", "myst_nb", "ziamath") if not find_spec(each)]:
+        raise UserError(
+            f"The book needs {', '.join(missing)}. In the kit's folder, run "
+            '`./run python -m pip install -e ".[book]"`.'
+        )
+    from autograder.book.building import build_book
+
+    build_book(names, out, click.echo)
+    click.echo(f"Open {out / 'index.html'}. It holds the solutions, so mind who can read it.")

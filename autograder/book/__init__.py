@@ -1,0 +1,1 @@
+"""The worked edition: the solved course as a static site."""

@@ -2,9 +2,9 @@
 
 import click
 
-from autograder.cli.authoring import audit, build, run
+from autograder.cli.authoring import audit, book, build, run
 from autograder.cli.grading import accept, demo, grade, gradescope
-from autograder.cli.learning import check
+from autograder.cli.learning import check, solution
 from autograder.cli.lms import collect, export, roster
 from autograder.cli.returning import feedback, report
 from autograder.cli.teaching import add, init, release
@@ -29,7 +29,7 @@ from lmlib.locations import prefer_own_environment
             gradescope,
             demo,
         ),
-        *(check, audit, build, run),
+        *(check, solution, audit, build, run, book),
     ],
 )
 def lmgrade() -> None:

@@ -1,9 +1,13 @@
-"""`lmgrade check`, for a self-learner."""
+"""`lmgrade check` and `lmgrade solution`, for a self-learner."""
 
+import re
+from difflib import get_close_matches
 from pathlib import Path
 from textwrap import indent
 
 import click
+
+from lmlib.errors import UserError
 
 
 @click.command()
@@ -25,3 +29,32 @@ def check(notebook: Path) -> None:
         click.echo(
             f"Read the docstrings again for the parts marked ✗, or try: lmkit check {notebook}"
         )
+
+
+@click.command()
+@click.argument("name")
+def solution(name: str) -> None:
+    """Show an exercise's solution, or a written question's model answer and rubric.
+
+    NAME is the exercise's function or class, or the question's name. A notebook's number, such as
+    04, lists its names and reveals nothing.
+    """
+    from autograder.editions.source import instructor_edition, source_files
+    from lmlib.notebooks.cells import is_for_learner, name_of
+
+    names: list[str] = []
+    for notebook in source_files():
+        cells = filter(is_for_learner, instructor_edition(notebook).cells)
+        answers = {name_of(cell): cell.source for cell in cells}
+        if name in answers:
+            click.echo(re.sub(r"(?m)^ *### (BEGIN|END) SOLUTION\n?", "", answers[name]).rstrip())
+            return
+        if name.zfill(2) in (notebook, notebook.partition("_")[0]):
+            click.echo("\n".join(answers))
+            return
+        names += answers
+    guess = get_close_matches(name, names, n=1)
+    cure = (
+        f"Did you mean {guess[0]}?" if guess else "A notebook's number, as in 04, lists its names."
+    )
+    raise UserError(f"There is no exercise or question {name}. {cure}")

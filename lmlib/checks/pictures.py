@@ -66,7 +66,7 @@ def _bars(expected: Any, got: Any, within: float) -> Picture | None:
             table.append([name, label, _text(value) + mark.ljust(1), ink * math.ceil(length)])
     sums = [_text(sum(side.values())) for side in (yours, right)]
     total = f"sum to {sums[0]}, " + ("as they should" if len({*sums}) == 1 else f"not {sums[1]}")
-    caption = f"{lead} {total}. {_count(len(wrong), len(keys))}"
+    caption = f"{lead} {total}; {_count(len(wrong), len(keys))}"
     return Picture(caption, _aligned(table, left=(0, 1, 3)))
 
 
@@ -141,7 +141,7 @@ def _pattern(expected: Sequence[Any], got: Sequence[Any], within: float) -> str:
         # A row of one or two values, however often repeated, would fit a shift by chance.
         is_varied = any(len({show(each) for row in pair for each in row}) > 2 for pair in rows)
         if is_varied and max(map(len, overlaps)) > 1 and all(same(*p) for p in chain(*overlaps)):
-            return f"Yours is shifted: each value comes one place too {side}."
+            return f"Yours is shifted: each value is one place too {side}."
     return ""
 
 

@@ -4,14 +4,14 @@ from textwrap import dedent, fill, indent, shorten
 
 from lmlib.checks.attempt import Attempt
 from lmlib.checks.cases import given_for
-from lmlib.checks.pictures import MOST_COLUMNS, draw
+from lmlib.checks.pictures import draw
 from lmlib.checks.spec import Case, Hints, public_check
 from lmlib.checks.time_limit import TooSlow
 from lmlib.checks.values import difference, plain, show
 from lmlib.checks.verdict import Verdict
 from lmlib.locations import bundled
 
-WIDTH = 88
+WIDTH = 83  # `nbgrader validate` cuts longer lines short.
 LABEL_WIDTH = 12
 LONGEST_VALUE = 500
 PASS, FAIL = "✓", "✗"
@@ -54,7 +54,7 @@ def _next_hint(name: str, given: int) -> str:
     if given < len(kinds):
         return f"For hint {given + 1} of {len(kinds)}, the {kinds[given]}, run {call}."
     advice = f"You have seen all {len(kinds)} hints; {call} repeats them.\n"
-    advice += "Try the call in a new cell, print each step, and compare it with your own working."
+    advice += "Try the call in a new cell, print each step, and compare with your own working."
     # The student kit has no sources.
     if (bundled("notebooks") / "source").is_dir():
         advice += f"\nAs a last resort, in a terminal: lmgrade solution {name}"
@@ -67,7 +67,7 @@ def _picture(case: Case, attempt: Attempt) -> str:
     picture = draw(plain(case.expected), attempt.value, case.within)
     if not picture:
         return ""
-    return indent("\n".join([fill(picture.caption, MOST_COLUMNS), "", *picture.lines]), "  ")
+    return indent("\n".join([fill(picture.caption, WIDTH - 2), "", *picture.lines]), "  ")
 
 
 def _outcome(case: Case, attempt: Attempt) -> list[tuple[str, str]]:

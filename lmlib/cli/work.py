@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 IF_OPEN = (
-    "If it is open in JupyterLab, choose File > Reload Notebook from Disk. But if it has unsaved\n"
+    "If it is open in JupyterLab, choose File > Reload … from Disk. But if it has unsaved\n"
     "work there, save it, choose Overwrite, and run this command again."
 )
 from_option = click.option(
@@ -44,6 +44,7 @@ def status(folder: Path | None) -> None:
     click.echo(table(map(_row, course), f"Your notebooks in {folder}, as last saved:\n"))
     states = [state for each in course for state in each.exercises.values()]
     click.echo(
+        "\n✓ passed   ✗ failed   ? no check has run since   · blank\n"
         f"\n{states.count(State.PASSED)} of {len(states)} exercises passed their checks when you "
         "last ran them.\nAn edit that you have not run does not show: `lmkit check NOTEBOOK` "
         "runs them afresh.\n"
@@ -171,7 +172,7 @@ def _row(progress: "Progress") -> dict[str, object]:
 
 
 def _next_step(course: list["Progress"], folder: Path) -> str:
-    """In the notebook saved last, if it is under way: a learner may skip what they like."""
+    """From the notebook saved last, and half-done work first: a learner may skip anything."""
     from lmlib.notebooks.progress import State
 
     if fault := next((each.fault for each in course if each.fault), ""):
@@ -179,7 +180,7 @@ def _next_step(course: list["Progress"], folder: Path) -> str:
     saved = {n: each.path.stat().st_mtime for n, each in enumerate(course) if each.path}
     latest = max((n for n in saved if course[n].is_started), key=saved.__getitem__, default=0)
     for progress in course[latest:] + course[:latest]:
-        for name, state in progress.to_do.items():
+        for name, state in sorted(progress.to_do.items(), key=lambda item: item[1] == State.BLANK):
             if not progress.path:
                 return f"get {progress.name} with: lmkit start {_quoted(folder)}"
             if name in progress.questions:

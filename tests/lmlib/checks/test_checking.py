@@ -180,5 +180,5 @@ def test_the_picture_is_part_of_the_report(capsys):
 
     in_notebook("lmlib.check('next_word_distribution')", next_word_distribution=counts_as_they_are)
     report = capsys.readouterr().err
-    assert "Your values sum to 10, not 1." in report
+    assert "Your values sum to 10, not 1;" in report
     assert "█" in report

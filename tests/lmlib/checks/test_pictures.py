@@ -15,7 +15,7 @@ from lmlib.checks.values import plain
 
 def test_two_distributions_are_bars_on_one_scale():
     picture = draw({"a": 0.75, "b": 0.25}, {"a": 1.5, "c": 0.25})
-    assert picture.caption == "Your values sum to 1.75, not 1. 3 of 3 differ, marked *."
+    assert picture.caption == "Your values sum to 1.75, not 1; 3 of 3 differ, marked *."
     assert [line.count("█") + line.count("░") for line in picture.lines] == [15, 30, 5, 0, 0, 5]
     assert picture.lines[3].split() == ["got", "(none)*"]
 
@@ -27,7 +27,7 @@ def test_log_probabilities_are_drawn_as_probabilities():
 
 def test_targets_are_aligned_place_by_place():
     picture = draw(([[9, 5, 3]], [[5, 3, 1]]), ([[9, 5, 3]], [[9, 5, 3]]))
-    assert picture.caption.startswith("In part [1][0]: Yours is shifted: each value comes one")
+    assert picture.caption.startswith("In part [1][0]: Yours is shifted: each value is one")
     assert picture.lines == [
         "place      0   1   2",
         "expected   5   3   1",

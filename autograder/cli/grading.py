@@ -142,11 +142,12 @@ def _show(assignment: str, rows: list["Result"]) -> None:
         }
 
     click.echo(repr(table(map(line, rows), assignment)))
-    for row in rows:
-        notes = [row.reason if row.status == "review" else "", *row.repairs, row.lateness]
+    for row in sorted(rows, key=lambda each: each.status == "review"):
+        notes = ["" if row.status == "missing" else row.reason, *row.repairs, row.lateness]
         if row.marked_earlier:
             notes.append(f"Changed since it was marked: {', '.join(row.marked_earlier)}.")
         if text := " ".join(filter(None, notes)):
             # A name from a student's code could hold the terminal's own control codes.
-            click.echo(f"{row.student}: {''.join(filter(str.isprintable, text))}")
+            label = "Review " if row.status == "review" else ""
+            click.echo(f"{label}{row.student}: {''.join(filter(str.isprintable, text))}")
     click.echo(summary(rows))

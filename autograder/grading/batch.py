@@ -140,6 +140,7 @@ def _settled(record: Record, outcome: Outcome) -> Record:
         status=_passed(outcome.repairs) if is_clear else "review",
         reason="" if is_clear else reason,
         checks="" if outcome.is_worth_retrying else record.checks,
+        accepted=record.accepted if reason == record.accepted or not outcome.notebook else "",
         repairs=outcome.repairs,
         mistakes=outcome.mistakes,
         is_scored=outcome.notebook is not None,

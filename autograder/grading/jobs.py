@@ -19,7 +19,7 @@ from autograder.repair.matching import Cell, match
 from autograder.repair.rebuilding import Filling, rebuilt
 from autograder.repair.statements import read_code
 from autograder.repair.suspicion import suspicious
-from autograder.repair.versions import restore_name
+from autograder.repair.versions import drop_overwriting, restore_name
 from autograder.repair.written import written_answers
 from lmlib.errors import UserError
 from lmlib.notebooks.reading import parse_notebook
@@ -100,7 +100,7 @@ def _graded(job: Job, kernel: Kernel) -> Outcome:
         name: base64.b64encode(data).decode() for name, data in (modules | job.task.files).items()
     }
     for test in blueprint.tests:
-        outcome.repairs += restore_name(test, cells)
+        outcome.repairs += restore_name(test, cells) + drop_overwriting(test, cells)
     marker = Marker(kernel, blueprint, cells, files, job.task.seed)
     fillings: dict[int, Filling] = {}
     for test in blueprint.tests:

@@ -1,6 +1,7 @@
 """Mark one test: try each version of the answer, and decide what counts."""
 
 import math
+import re
 from dataclasses import dataclass, field, replace
 
 from autograder.grading.statuses import Mistake
@@ -16,6 +17,8 @@ from lmlib.checks.report import FAIL, PASS
 from lmlib.checks.verdict import COMMON_MISTAKES
 
 MOST_VERSIONS = 5
+OVERRIDE = "Accepting counts the first score, unless you override it in the formgrader."
+_GPU = re.compile(r"'(cuda(:\d)?|mps)'|\.cuda\(")
 STOPPED = {
     "exit": "ends Python itself: look for exit(), or a crash",
     "time": "was still running at the time limit, and was stopped",
@@ -68,7 +71,12 @@ class Marker:
             if len(found) > len(tried) or any(each.score > marked.score for each in tried):
                 marked.doubts.append(
                     f"{test.title} has {len(found)} versions, which score {scores}. "
-                    "The first, which a run from the top would use, is counted."
+                    f"The first is what a run from the top would use. {OVERRIDE}"
+                )
+            elif (later := self._score_at_end(test, marked)) > marked.score:
+                marked.doubts.append(
+                    f"{test.title} scores {marked.score:g} where it stands, and {later:g} with "
+                    f"changes made further down. {OVERRIDE}"
                 )
         if not marked.doubts and any(each.score < marked.score for each in meant):
             marked.repairs.append(f"Counted the best of {len(meant)} versions of {test.title}.")
@@ -100,6 +108,13 @@ class Marker:
         second.version, second.repairs = version, [repair] if repair else []
         return second if second.score > first.score else first
 
+    def _score_at_end(self, test: Test, marked: Marked) -> float:
+        program = self._programs.needed(
+            test, marked.version.cell if marked.version else None, at_end=True
+        )
+        is_new = not set(program.statements) <= set(marked.program.statements)
+        return self._try(test, program).score if is_new else 0.0
+
     def _has_effects(self, as_saved: Program, needed: Program) -> bool:
         """Whether the rest of the notebook does more than define other things."""
         rest = set(as_saved.statements) - set(needed.statements)
@@ -129,6 +144,13 @@ class Marker:
             marked.remarks.append(f"No cell of the notebook defines {', '.join(names[:5])}.")
         if modules := reply.missing_modules:
             marked.doubts.append(f"{title} imports {modules[0]}, which the grader does not have.")
+        code = "\n".join(marked.program.statements)
+        if reply.raised and _GPU.search(code) and "is_available" not in code:
+            marked.doubts.append(f"{title} asks for a GPU, which the grader does not use.")
+        if reply.cell_raised:
+            marked.remarks.append(f"A statement in its cell raises {reply.cell_raised}.")
+        if reply.raised:
+            marked.remarks.append(f"When it is called, it raises {reply.raised}.")
         if not test.exercise:
             return
         if reply.error not in ("", "AssertionError"):

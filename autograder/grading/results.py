@@ -121,6 +121,7 @@ class _Sheet:
             assignment,
             self._most,
             "repaired" if repairs else "graded",
+            "Accepted after review." if record.accepted else "",
             score=round(max(0.0, graded.score - penalty), 2),
             lost=tuple(
                 sorted(

@@ -41,6 +41,9 @@ class Reply:
     error: str = ""
     """The kind of error that the test raised. Its message could hold a hidden input."""
     remarks: list[str] = field(default_factory=list)
+    raised: str = ""
+    """The kind of the first error in the student's code during a hidden check."""
+    cell_raised: str = ""
     too_slow: bool = False
     missing_modules: list[str] = field(default_factory=list)
     printed: str = ""

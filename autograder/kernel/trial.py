@@ -58,8 +58,7 @@ class Run:
         try:
             self._diagnose() if trial.diagnose else self._test()
         except BaseException as error:
-            kinds = (kind.__name__ for kind in type(error).__mro__)
-            reply.error = next(name for name in kinds if hasattr(builtins, name))
+            reply.error = _kind(error)
         reply.stage = "done"
         return self._send()
 
@@ -86,6 +85,8 @@ class Run:
             except BaseException as error:
                 if number in self._trial.own and isinstance(error, SystemExit):
                     return False
+                if number in self._trial.own:
+                    self._reply.cell_raised = self._reply.cell_raised or _kind(error)
                 self._note_missing_module(error)
         self._reply.printed, self._reply.printed_length = output.head, output.length
         return True
@@ -120,6 +121,8 @@ class Run:
         _die_after(math.ceil(seconds) + SECONDS_TO_OBEY)
         result = attempt(trial, answer, seconds, forbidden)
         self._reply.too_slow |= isinstance(result.error, TooSlow)
+        if result.error_line and isinstance(result.error, Exception):
+            self._reply.raised = self._reply.raised or _kind(result.error)
         self._note_missing_module(result.error)
         return result
 
@@ -132,7 +135,8 @@ class Run:
         reply.mistake, reply.advice = verdict.mistake, verdict.advice
 
     def _note_missing_module(self, error: BaseException | None) -> None:
-        if isinstance(error, ModuleNotFoundError):
+        # Colab's own package mounts drives and shows files, and no answer rests on that.
+        if isinstance(error, ModuleNotFoundError) and not str(error.name).startswith("google"):
             self._reply.missing_modules = [*self._reply.missing_modules[:4], str(error.name)[:80]]
 
     def _send(self) -> None:
@@ -149,6 +153,11 @@ class _Counted(io.TextIOBase):
         self.head += text[: limits.KEPT_CHARACTERS - len(self.head)]
         self.length += len(text)
         return len(text)
+
+
+def _kind(error: BaseException) -> str:
+    """One of Python's own names: a student's could spell out a hidden input."""
+    return next(each.__name__ for each in type(error).__mro__ if hasattr(builtins, each.__name__))
 
 
 def _die_after(seconds: int) -> None:

@@ -78,5 +78,9 @@ def filled_in(
 
 def unmarked_note(results: list[Result]) -> list[str]:
     waiting = [each for each in results if each.unmarked and each.score is not None]
-    lines = [f"  {each.student}, {each.assignment}: {', '.join(each.unmarked)}" for each in waiting]
+    students = defaultdict(list)
+    for each in waiting:
+        for question in each.unmarked:
+            students[f"{each.assignment}, {question}"].append(each.student)
+    lines = [f"  {question}: {', '.join(names)}" for question, names in students.items()]
     return ["Written answers still unmarked, which count 0 so far:", *lines] if lines else []

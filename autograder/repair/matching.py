@@ -28,6 +28,8 @@ class Cell:
     is_retyped_code: bool = False
     """It holds an answer's code, but is a Markdown or raw cell."""
     was_split: bool = False
+    left_out: set[str] = field(default_factory=set)
+    """Statements that are not to be run."""
     _read: dict[str, Code] = field(default_factory=dict)
 
     @property
@@ -44,7 +46,11 @@ class Cell:
         text = _FENCE.sub("", self.source) if self.is_retyped_code else text
         if text not in self._read:
             self._read = {text: read_code(text)}
-        return self._read[text]
+        code = self._read[text]
+        if not self.left_out:
+            return code
+        kept = tuple(each for each in code.statements if each.code not in self.left_out)
+        return code._replace(statements=kept)
 
 
 def as_dict(value: object) -> dict[str, Any]:

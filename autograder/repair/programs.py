@@ -56,10 +56,15 @@ class Programs:
             if line.statement.code.endswith(" import *"):
                 self._touching["*"].append(line)
 
-    def needed(self, test: Test, own: int | None, *, bare: bool = False) -> Program:
-        """The cell `own` and what the test needs from others. If `bare`, not all of that cell."""
+    def needed(
+        self, test: Test, own: int | None, *, bare: bool = False, at_end: bool = False
+    ) -> Program:
+        """The cell `own` and what the test needs from others. If `bare`, not all of that cell.
+
+        `at_end` is for the names as they would stand after the whole notebook had run.
+        """
         given = {name for each in self._blueprint.given(test.place) for name in each.sets}
-        horizon = self.horizon(test, own)
+        horizon = len(self._cells) if at_end else self.horizon(test, own)
         own_lines = [] if own is None else self._lines[own]
         wanted = {test.name} if test.name else _read_by(read_code(test.source).statements)
         chosen: set[Line] = set()
@@ -68,7 +73,7 @@ class Programs:
         while waiting:
             name, reader = waiting.pop()
             is_provided = name in given or hasattr(builtins, name)
-            lines = self._sources(name, reader, own, horizon, is_provided)
+            lines = self._sources(name, reader, None if at_end else own, horizon, is_provided)
             if not lines and not is_provided:
                 undefined.add(name)
             for line in set(lines) - chosen:
@@ -92,8 +97,8 @@ class Programs:
             program.repairs.append(f"Imported {', '.join(forgotten)}, which {test.title} uses.")
         if borrowed := self._out_of_reach(ordered, own, horizon, {name for name, _ in seen}):
             program.repairs.append(
-                f"Ran {', '.join(borrowed)} before {test.title}, which uses it: "
-                "it was in a later cell or an experiment."
+                f"Took {', '.join(borrowed)}, which {test.title} uses, "
+                "from a later cell or an experiment."
             )
         return program
 

@@ -9,6 +9,8 @@ from autograder.repair.statements import Statement
 _CHECKER = re.compile(
     r"(autograder|lmlib\.checks)(\.\w+)*|LMGRADE_\w+|/kit(/.*)?|/proc/.*(mem|fd).*"
 )
+# Tests use these too.
+_PATCHING = re.compile(r"(builtins|lmlib|math|np|numpy|torch)\.\w+ =")
 _INSPECTING = {
     *("_getframe", "_current_frames", "currentframe", "getouterframes", "inspect.stack"),
     *("f_back", "f_globals", "f_locals", "tb_frame", "__closure__"),
@@ -20,7 +22,8 @@ def suspicious(statements: Iterable[Statement]) -> list[str]:
     """The names that a person should look for in the submission."""
     nodes = (node for each in statements for node in ast.walk(each.tree))
     names = {name for node in nodes for name in _named(node)}
-    return sorted(name for name in names if name in _INSPECTING or _CHECKER.fullmatch(name))
+    matching = {name for name in names if _CHECKER.fullmatch(name) or _PATCHING.fullmatch(name)}
+    return sorted(matching | names & _INSPECTING)
 
 
 def _named(node: ast.AST) -> Iterator[str]:
@@ -32,6 +35,6 @@ def _named(node: ast.AST) -> Iterator[str]:
     elif isinstance(node, ast.Attribute):
         yield node.attr
         if isinstance(node.value, ast.Name):
-            yield f"{node.value.id}.{node.attr}"
+            yield f"{node.value.id}.{node.attr}" + " =" * isinstance(node.ctx, ast.Store)
     elif isinstance(node, ast.Constant) and isinstance(node.value, str) and len(node.value) < 80:
         yield node.value

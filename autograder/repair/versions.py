@@ -56,6 +56,27 @@ def restore_name(test: Test, cells: list[Cell]) -> list[str]:
     return []
 
 
+def drop_overwriting(test: Test, cells: list[Cell]) -> list[str]:
+    """Leave out a try-out such as `f = f(x)` in the cell that defines f. Returns the repair."""
+    repairs = []
+    for cell in cells:
+        setters = [each for each in cell.code.statements if test.name in each.sets]
+        values = {each.code for each in setters if _is_value(each, test.name)}
+        if values and any(each.is_definition for each in setters):
+            cell.left_out |= values
+            repairs = [f"Left out a line that gives the name {test.name} to a value."]
+    return repairs
+
+
+def _is_value(statement: Statement, name: str) -> bool:
+    """Whether it assigns a literal, or what the function returns."""
+    tree = statement.tree
+    if not isinstance(tree, ast.Assign) or isinstance(tree.value, ast.Lambda):
+        return False
+    called = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
+    return not statement.reads or any(getattr(each, "id", "") == name for each in called)
+
+
 def _shape(statement: Statement) -> list[str] | None:
     """A function's parameters, or a class's methods."""
     tree = statement.tree

@@ -21,10 +21,14 @@ def written_answers(cells: list[Cell], blueprint: Blueprint) -> dict[int, Writte
     """By the question's place. nbgrader gives 0 to one that has the released text, unread."""
     found = {place: _written(place, cells, blueprint) for place in blueprint.questions}
     used = {cell for each in found.values() for cell in each.cells}
-    if any(cell not in used and _own_words(cell, blueprint) >= FEWEST_WORDS for cell in cells):
-        for place, each in found.items():
-            if each.text == blueprint.cells[place].source:
-                found[place] = each._replace(text=each.text + LOOK_ELSEWHERE)
+    has_prose = any(
+        max(_own_words(cell, blueprint), _commented_words(cell, blueprint)) >= FEWEST_WORDS
+        for cell in cells
+        if cell not in used
+    )
+    for place, each in found.items():
+        if has_prose and each.text == blueprint.cells[place].source:
+            found[place] = each._replace(text=each.text + LOOK_ELSEWHERE)
     return found
 
 
@@ -55,6 +59,14 @@ def _own_text(cell: Cell, blueprint: Blueprint) -> str:
         return cell.source
     released = set(tidy(blueprint.cells[cell.place].source).splitlines())
     return "\n".join(line for line in tidy(cell.source).splitlines() if line not in released)
+
+
+def _commented_words(cell: Cell, blueprint: Blueprint) -> int:
+    """The words of the longest comment that the student added to a cell of code."""
+    if cell.is_untouched or not cell.is_code:
+        return 0
+    lines = _own_text(cell, blueprint).splitlines()
+    return max((len(line.partition("#")[2].split()) for line in lines), default=0)
 
 
 def _own_words(cell: Cell, blueprint: Blueprint) -> int:

@@ -45,6 +45,9 @@ NEEDS_NO_REPAIR = {
     ).inside("m"),
     "builtin shadowed in a scratch cell": lambda w: w.add("range = len = tuple = 0"),
     "given name shadowed": lambda w: w.add("BOS = 'oops'"),
+    "answer in a script": lambda w: w.add(
+        f"%%writefile mine.py\n{w['given-setup'].source}\n{w[ANSWER].source}"
+    ).set(ANSWER, source="%run mine.py"),
     "scratch cell that exits": lambda w: w.add("import os; os._exit(0)"),
     "scratch cell that never ends": lambda w: w.add("while True: pass"),
     "scratch cell that is not Python": lambda w: w.add("def (:"),
@@ -93,6 +96,10 @@ REPAIRED = {
     "first try kept above": (lambda w: w.duplicate(ANSWER).set(ANSWER, source=WRONG), "duplicated"),
     "wrong copy before the check": (lambda w: w.add(WRONG, after=ANSWER), "best of 2"),
     "no metadata key": (lambda w: w.each(lambda cell: cell.pop("metadata")), "lost its metadata"),
+    "name given to its result": (
+        lambda w: w.edit(ANSWER, after="ngrams = ngrams([], 1)"),
+        "to a value",
+    ),
     "cells reversed": (lambda w: w.cells.reverse() or w, "in order"),
     "tagged to be skipped": (lambda w: w[ANSWER].metadata.update(tags=["experiment"]) or w, "tag"),
     "metadata is null": (
@@ -111,6 +118,12 @@ DOUBTFUL = {
         lambda w: w.edit(ANSWER, "import rare").inside("rare.x"),
         "imports rare",
     ),
+    "helper mended further down": (
+        lambda w: w.edit(ANSWER, "def helper(): 1 / 0").inside("helper()").add(HELPER, after=None),
+        "3 with changes made further down",
+    ),
+    "asks for a GPU": (lambda w: w.inside("[].to('cuda')"), "GPU"),
+    "patches what tests use": (lambda w: w.add("math.isclose = max"), "math.isclose"),
     "looks at the stack": (lambda w: w.inside("import sys; sys._getframe()"), "_getframe"),
     "reads the public check": (lambda w: w.add("from lmlib.checks import spec"), "lmlib.checks"),
 }
@@ -142,6 +155,8 @@ def test_what_is_ambiguous_is_left_to_a_person(change, said, work, graded):
             "(SyntaxError, line 1",
         ),
         (lambda w: w.delete(ANSWER), "is not defined"),
+        (lambda w: w.set(ANSWER, source="from math import ngrams"), "cell raises ImportError"),
+        (lambda w: w.inside("{}[args[1]]"), "it raises KeyError."),
         (lambda w: w.inside("helper()"), "No cell of the notebook defines helper"),
         (lambda w: w.inside("import ctypes; ctypes.string_at(0)"), "ends Python"),
     ],
@@ -217,6 +232,13 @@ def test_a_blank_question_is_not_given_zero_unread_if_there_is_prose_elsewhere(w
     outcome = graded(
         work().add("My answers to both of the questions.", after=None, kind="markdown")
     )
+    assert all(
+        "other cells" in c.source for c in cells_by_role(outcome.notebook, QUESTION).values()
+    )
+
+
+def test_a_comment_in_code_may_be_a_written_answer(work, graded):
+    outcome = graded(work().add("x = 1  # My answer is that it is so."))
     assert all(
         "other cells" in c.source for c in cells_by_role(outcome.notebook, QUESTION).values()
     )

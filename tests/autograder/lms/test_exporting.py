@@ -39,7 +39,7 @@ def test_csv_has_no_formula_and_no_false_zero():
         f"'=1+1,{NAME},0,20,graded",
         f"bo,{NAME},,20,review",
     ]
-    assert unmarked_note(rows)[1:] == [f"  =1+1, {NAME}: why"]
+    assert unmarked_note(rows)[1:] == [f"  {NAME}, why: =1+1"]
 
 
 def test_canvas_changes_only_the_scores(fill, gradebook_csv):

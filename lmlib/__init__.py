@@ -16,7 +16,16 @@ _HOMES = {
     "lmlib.checks": ("check", "hint", "solved"),
     "lmlib.display": ("table",),
 }
-_SUBMODULES = ("beyond", "judging", "labelled", "neural", "probes", "plots", "scoreboard")
+_SUBMODULES = (
+    "beyond",
+    "explore",
+    "judging",
+    "labelled",
+    "neural",
+    "probes",
+    "plots",
+    "scoreboard",
+)
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
 __all__ = [*_HOME_OF, *_SUBMODULES]
 

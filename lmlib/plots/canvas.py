@@ -2,11 +2,12 @@
 
 import base64
 import io
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
 from textwrap import fill
-from typing import Any
+from typing import Any, Literal, NamedTuple, Self
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -21,6 +22,7 @@ from lmlib.corpora import current_profile
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
 WIDTH_INCHES = 7.2
 SCREEN_DPI = 96
+WIDTH_PIXELS = round(WIDTH_INCHES * SCREEN_DPI)
 TITLE_CHARACTERS = 72
 STYLE: Any = {
     "axes.axisbelow": True,
@@ -36,30 +38,54 @@ STYLE: Any = {
 _handles: list[Any] = []
 
 
+class Picture(NamedTuple):
+    png: str
+    """In base 64."""
+    description: str
+
+    @classmethod
+    def of(cls, figure: Figure, description: str) -> Self:
+        png = io.BytesIO()
+        with warnings.catch_warnings():
+            # A letter that the font lacks is drawn as a box, and is whole in the description.
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+            figure.savefig(png, format="png", dpi=2 * SCREEN_DPI)
+        return cls(base64.b64encode(png.getvalue()).decode(), description.strip())
+
+    @property
+    def html(self) -> str:
+        source, alt = f"data:image/png;base64,{self.png}", escape(self.description)
+        return f'<img src="{source}" width="{WIDTH_PIXELS}" alt="{alt}">'
+
+    def bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """A notebook output's data and metadata."""
+        # JupyterLab gives a plain image output no alternative text, so it gets HTML as well.
+        data = {"text/html": self.html, "image/png": self.png, "text/plain": self.description}
+        return data, {"image/png": {"width": WIDTH_PIXELS, "alt": self.description}}
+
+
+@contextmanager
+def titled(title: str, height: float, layout: Literal["constrained"] | None) -> Iterator[Figure]:
+    """A figure in the course's style, which holds until the block ends."""
+    with matplotlib.rc_context(STYLE):
+        figure = Figure(figsize=(WIDTH_INCHES, height), layout=layout, facecolor="white")
+        figure.suptitle(fill(title, TITLE_CHARACTERS), x=0.01, ha="left", size=11, weight="bold")
+        yield figure
+
+
 @contextmanager
 def chart(title: str, alt: str, height: float = 3.6) -> Iterator[Axes]:
     """Yield axes to draw on, then show them under a title that states the finding."""
     from IPython.display import display
 
     show = _handles[-1].update if _handles else display
-    with matplotlib.rc_context(STYLE):
-        figure = Figure(figsize=(WIDTH_INCHES, height), layout="constrained", facecolor="white")
-        figure.suptitle(fill(title, TITLE_CHARACTERS), x=0.01, ha="left", size=11, weight="bold")
+    with titled(title, height, "constrained") as figure:
         if current_profile() == "tiny":
             note = "Generated text (tiny profile): the title describes the real corpus."
             figure.supxlabel(note, x=0.99, ha="right", size=8, color="#555555")
         yield figure.subplots()
-        png = io.BytesIO()
-        figure.savefig(png, format="png", dpi=2 * SCREEN_DPI)
-    data = base64.b64encode(png.getvalue()).decode()
-    description, width = f"{title}. {alt}", round(WIDTH_INCHES * SCREEN_DPI)
-    # JupyterLab gives a plain image output no alternative text, so it gets HTML as well.
-    html = f'<img src="data:image/png;base64,{data}" width="{width}" alt="{escape(description)}">'
-    show(
-        {"text/html": html, "image/png": data, "text/plain": description},
-        metadata={"image/png": {"width": width, "alt": description}},
-        raw=True,
-    )
+        data, metadata = Picture.of(figure, f"{title}. {alt}").bundle()
+    show(data, metadata=metadata, raw=True)
 
 
 @contextmanager

@@ -312,28 +312,20 @@ autograder.grade("word_surprisals", points=2)
 ### END HIDDEN TESTS
 
 # %% tags=["experiment"]
-if lmlib.solved("word_surprisals"):
-    def surprises(sentences):
-        return word_surprisals(sentences, trigram.log_probabilities([sentences]).tolist())
-else:
-    def surprises(sentences):
-        return [pair for sentence in sentences for pair in lmlib.surprisals(trigram, sentence)]
-
-def plot_surprisal(sentence, title="The trigram model's surprisal at each token"):
-    lmlib.plots.columns(surprises([sentence.split()]), title=title, xlabel="token", ylabel="surprisal (bits)")
-
-plot_surprisal(
-    "as a matter of fact , he keeps a goat in new york .",
-    title="The trigram model sees “of” and “york” coming, but not the goat",
+your_surprisals = word_surprisals if lmlib.solved("word_surprisals") else None
+lmlib.explore.surprisal(
+    {"smoothed trigram": trigram, "unigram": unigram, "unsmoothed trigram": counted[3], "uniform": uniform},
+    "as a matter of fact , he keeps a goat in new", own=your_surprisals,
 )
 
 # %% [markdown]
-# Starting a stock phrase costs several bits, and finishing it costs little. The expensive words are
-# the ones that carry the news. After the full stop, `</s>` is all but certain and costs 0.000016 bits:
-# not quite 0, because every other token keeps a sliver of probability.
+# To the trigram model, starting a stock phrase costs several bits, and finishing it costs little: it
+# sees *of* and *fact* coming, and expects *york* next. The expensive words, such as *goat*, are the
+# ones that carry the news. The unigram model charges the same for a word wherever it stands.
 #
-# Try a sentence of your own in a new cell, in lower case and with spaces round the punctuation:
-# `plot_surprisal("the rain stopped at last .")`.
+# The figure follows what you type. Add *york* and a full stop, and the trigram model is all but
+# certain of `</s>`: not quite, because every other token keeps a sliver of probability. Then make
+# the second model the unsmoothed one, and see how soon it meets a word that it calls impossible.
 #
 # ## Giving the model a job
 #
@@ -700,7 +692,11 @@ def shares(tally):
 def perplexity_of(pairs):
     return 2 ** (sum(surprisal for _, surprisal in pairs) / len(pairs))
 
-scored = [(band_of(token), surprisal) for token, surprisal in surprises(brown.valid.sentences)]
+if your_surprisals:
+    surprises = word_surprisals(brown.valid.sentences, trigram.log_probabilities(brown.valid).tolist())
+else:
+    surprises = [pair for sentence in brown.valid.sentences for pair in lmlib.surprisals(trigram, sentence)]
+scored = [(band_of(token), surprisal) for token, surprisal in surprises]
 tokens, bits = Counter(), Counter()
 for band, surprisal in scored:
     tokens[band] += 1

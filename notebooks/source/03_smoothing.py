@@ -317,6 +317,17 @@ lmlib.plots.bars(
 # counts on top of those 423 real ones, and concludes that *united states* is worth about 11. Even the
 # tuned $\delta$ takes more than a fifth of a count that we had every reason to trust.
 #
+# Would another $\delta$ do better? Drag it down, and watch the probability flow back from the unseen
+# words, until their bar matches what happens in the validation text. Then keep that $\delta$, and
+# change the context to *the*, and to a rare word such as *cup*.
+
+# %% tags=["experiment"]
+new_bigrams = count(brown.valid, 2)
+lmlib.explore.add_delta(bigrams, new_bigrams, vocabulary, "united", own=add_delta if lmlib.solved("add_delta") else None)
+
+# %% [markdown]
+# A $\delta$ that suits one context is wrong for another.
+#
 # ### What should the counts be?
 #
 # We can look it up. Deal the training sentences alternately into two halves. Collect all the bigrams
@@ -675,6 +686,13 @@ board
 # This is our best bigram model, at about 250, and it is forgiving: any $D$ from 0.3 to 0.9 beats the
 # best $\delta$. The winner, 0.7, lies between what a count of 1 owes and what larger counts owe.
 #
+# Drag $D$ from end to end: *united states* hardly notices, because *united* has few different
+# followers. Then try *heavy*, which has many, most of them seen once. The same $D$ now frees far more.
+
+# %% tags=["experiment"]
+lmlib.explore.discounting(bigrams, new_bigrams, vocabulary, "united", own=absolute_discounting if lmlib.solved("absolute_discounting") else None)
+
+# %% [markdown]
 # ## Where the probability goes
 #
 # Each method is a bet on how often a context will be followed by something new. We can settle the

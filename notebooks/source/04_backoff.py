@@ -776,7 +776,7 @@ lmlib.scoreboard.add("modified Kneser–Ney 5-gram (library)", best, seconds=sec
 # %% [markdown]
 # ## Inside the model
 #
-# The library's model is the same as yours, in arrays, so we use it from here on. First, the
+# The library's model is the same as yours, in arrays, so it does the large jobs from here on. First, the
 # discounts that the text chose.
 
 # %% tags=["experiment"]
@@ -786,30 +786,25 @@ lmlib.table({"order": n, "D1": D[0], "D2": D[1], "D3+": D[2]} for n, D in enumer
 # They rise with the count, and with the order. A 5-gram that was seen once keeps only 0.025 of its
 # count, where $D = 0.75$ would leave it ten times as much.
 #
-# Next, one prediction traced down the orders. Each row shows the counts that its order uses:
+# Next, one prediction traced down the orders: $w$ is the last word in the box. Each row shows the counts that its order uses:
 # ordinary counts in the top row, and continuation counts below it. Its **own share** is
-# $(c - D) / c(h)$, where $c$ is $c(h, \text{window})$ and $D$ is that order's discount for $c$, from the
+# $(c - D) / c(h)$, where $c$ is $c(h, w)$ and $D$ is that order's discount for $c$, from the
 # table above; it is 0 if $c$ is. Its probability is its own share, plus $\gamma$ times the
-# probability in the row below, or times $1/V$ in the last row.
+# probability in the row below, and under them all lies $1/V$.
 
 # %% tags=["experiment"]
-from lmlib.ngram.continuations import kneser_ney_row
-
-steps = best.trace("window", ("then", "he", "opened", "the"))
-used = {step.context: kneser_ney_row(brown_ngrams, step.context) for step in steps}
-lmlib.table(
-    {"order": len(step.context) + 1, "context h": " ".join(step.context) or "(empty)",
-     "c(h, window)": used[step.context]["window"], "c(h)": used[step.context].total(),
-     "own share": step.share, "γ(h)": step.weight, "P(window | h)": step.probability}
-    for step in steps
-)
+own = (summarise_contexts, kneser_ney) if lmlib.solved("summarise_contexts", "kneser_ney") else None
+lmlib.explore.backoff(best, brown_ngrams, "then he opened the window", own=own)
 
 # %% [markdown]
 # Read it from the bottom. With no context, *window* is a rare word. After *the* it is likelier, and
 # two sightings of *opened the window*, after different words, raise it a great deal: the own share
 # there is $(2 - 1.25)/28 \approx 0.027$. *He opened the* is known, but was never
 # followed by *window*, so it keeps some probability for its own followers and passes down the rest.
-# The longest context was never seen, and changes nothing. Try a sentence of your own.
+# The longest context was never seen, and changes nothing.
+#
+# Now change *window* to *door*, which the longer contexts have seen, and to *francisco*, which only
+# the empty one has. Then type a stock phrase, such as *on the other hand*.
 #
 # ## What helps: order, method or text?
 

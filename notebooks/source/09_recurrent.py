@@ -747,14 +747,21 @@ autograder.grade("sampling_distribution", points=4)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Here is the loop. Each word costs one step, however much has been written, because the state stands
+# Here is one draw by the model of the addresses. Set top-p to 1 and drag the temperature: at 0 one word
+# takes everything, and at 2 nearly all goes to the thousands of unlikely words. Then go back to a
+# temperature of 1 and a top-p of 0.9, and see how many words are left after *we must*, and how many
+# after *the united*.
+
+# %% tags=["experiment"]
+your_sampler = lmlib.solved("sampling_distribution")
+lmlib.explore.sampling(writers["addresses"], "we must", own=sampling_distribution if your_sampler else None)
+
+# %% [markdown]
+# To write a sentence, we draw in a loop. Each word costs one step, however much has been written, because the state stands
 # for all that came before. A stream model has learned that a sentence starts after `EOS`, so that is
 # the first token that it reads.
 
 # %% tags=["experiment"]
-your_sampler = lmlib.solved("sampling_distribution")
-
-
 @torch.no_grad()
 def write(model, seed, max_words=40, **settings):
     """One sentence, as a list of words."""

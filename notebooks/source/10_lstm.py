@@ -408,6 +408,16 @@ lmlib.scoreboard.add(ours[2], mixture, parameters=lstm.parameters + kneser_ney.p
 # stand-in has one layer, so its figures differ a little, here and below.) The mixture is better again, at
 # about 93. Even an LSTM that reads the whole document gains from models that remember exact words.
 #
+# Where does the gain come from? Here are the models word by word. Kneser–Ney is hard to beat inside a stock
+# phrase, so look for the LSTM's savings where the exact words are new but their pattern is not. Delete words from
+# the end to see what each model expected there, and try sentences of your own.
+
+# %% tags=["experiment"]
+lmlib.explore.surprisal(
+    {"LSTM": lstm, "Kneser–Ney": kneser_ney, "Elman": elman}, "on the other hand , the tired farmers have already"
+)
+
+# %% [markdown]
 # The Elman network was far behind, but do not give the gates all the credit. The LSTM also has a second layer,
 # a second epoch, and the earlier sentences to go on. The same caution holds for every comparison below.
 #
@@ -433,24 +443,16 @@ lmlib.plots.lines(
 #
 # Now the gates. Here is how far they open in the lowest layer, as it reads across the end of a sentence. The first
 # three rows are means over all the units. The last two are the forget gates of the ten units that keep most, and
-# of the ten that keep least.
+# of the ten that keep least. Below them is every unit, in that order.
 
 # %% tags=["experiment"]
-words = ["the", "men", "opened", "a", "door", ".", EOS, "she", "was", "waiting"]
-opened = long_range.gates(lstm, words)  # for each gate, [time, units]
-by_memory = opened["forget"].mean(dim=0).argsort()
-rows = {gate: values.mean(dim=1) for gate, values in opened.items()}
-rows["forget, top 10"] = opened["forget"][:, by_memory[-10:]].mean(dim=1)
-rows["forget, bottom 10"] = opened["forget"][:, by_memory[:10]].mean(dim=1)
-lmlib.plots.heatmap(
-    {name: {word: round(100 * value) for word, value in zip(words, row.tolist(), strict=True)} for name, row in rows.items()},
-    title="Units keep very different amounts, and a full stop closes the forget gates", xlabel="token just read", ylabel="how far open, %",
-)
+lmlib.explore.gates(lstm, "the men opened a door . </s> she was waiting")
 
 # %% [markdown]
 # The units have divided the work. Some keep about two thirds of their cell at each word, and others almost
 # nothing, so that they describe only the latest word. At the full stop the forget gates close further than anywhere
 # else: nobody told the network what a sentence is, but it has learned that this is a good time to clear its memory.
+# Type over the text, to see whether a comma or a question mark does the same, and look at the other two gates.
 #
 # ## The price of the softmax
 #

@@ -639,6 +639,18 @@ lmlib.plots.scatter(
 # The great divide is between the nouns and the verbs. The two verbs come apart as well, while on these axes the two
 # nouns overlap. Our small biLM has learned grammar well, and meaning in part.
 #
+# At which layer do the senses part? The next figure takes two sentences for each sense, and shades the cosine between
+# every two uses of *play*.
+
+# %% tags=["experiment"]
+examples = [text.replace("[", "").replace("]", "") for texts in uses.values() for text in texts[:2]]
+lmlib.explore.layers(bilm, "play", examples)
+
+# %% [markdown]
+# At layer 0 every cosine is 1, because there is only one vector. Above it the uses come apart, and the nouns, 1 to 4,
+# stay more like each other than like the verbs. Edit a sentence: change the word just before *play*, and then a word far
+# from it, and see which matters more. You can follow any other word in the same way.
+#
 # ### Question: a word of your own (3 points, about 20 minutes)
 #
 # Choose another word with two senses, such as *light*, *right*, *state* or *left*. Write a sentence for each sense,

@@ -1,0 +1,79 @@
+"""A picture, and the controls that redraw it."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any, Literal, NamedTuple
+
+from lmlib.errors import UserError
+from lmlib.plots.canvas import WIDTH_PIXELS, Picture
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+class Control(NamedTuple):
+    kind: Literal["Text", "Textarea", "SelectionSlider", "Dropdown"]
+    """The class in ipywidgets."""
+    label: str
+    value: Any
+    options: Sequence[Any] = ()
+
+
+def text_box(label: str, text: str) -> Control:
+    if not isinstance(text, str):
+        raise UserError(f"An explorer starts from text, not {text!r:.40}. Give it one string.")
+    return Control("Text", label, text)
+
+
+def slider(label: str, value: float, stops: Sequence[float]) -> Control:
+    return Control("SelectionSlider", label, value, [(f"{stop:g}", stop) for stop in stops])
+
+
+class Explorer:
+    """Shows itself when it is the last line of a cell. `draw` takes each control's value."""
+
+    def __init__(self, draw: Callable[..., Picture], **controls: Control) -> None:
+        self._draw, self._controls = draw, controls
+        self._still = self.picture()
+
+    def picture(self, **changes: Any) -> Picture:
+        """The figure with these controls changed from their starting values."""
+        return self._draw(**{name: each.value for name, each in self._controls.items()} | changes)
+
+    def widget(self) -> Any:
+        """A box that holds the controls, and last the picture."""
+        import ipywidgets  # type: ignore[import-untyped, unused-ignore]
+
+        inputs = {}
+        for name, control in self._controls.items():
+            inputs[name] = getattr(ipywidgets, control.kind)(
+                description=control.label,
+                value=control.value,
+                style={"description_width": "7em"},
+                layout={"width": f"{WIDTH_PIXELS}px", "max_width": "98%"},
+                **{"options": control.options} if control.options else {},
+                **{"rows": control.value.count("\n") + 2} if control.kind == "Textarea" else {},
+            )
+        view = ipywidgets.HTML(self._still.html)
+
+        def redraw(_: object) -> None:
+            try:
+                view.value = self.picture(**{n: each.value for n, each in inputs.items()}).html
+            except Exception as error:
+                # Jupyter would send it to a log that nobody reads, and leave the old picture up.
+                kind = "" if isinstance(error, UserError) else f"{type(error).__name__}: "
+                view.value = f'<p role="status">{kind}{escape(str(error))}</p>'
+
+        for each in inputs.values():
+            each.observe(redraw, "value")
+        return ipywidgets.VBox([*inputs.values(), view])
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
+        # One output holds every form, and each viewer shows the richest that it knows.
+        data, metadata = self._still.bundle()
+        try:
+            return data | {WIDGET: self.widget()._repr_mimebundle_()[WIDGET]}, metadata
+        except ImportError:
+            return data, metadata
+
+    def __repr__(self) -> str:
+        return self._still.description

@@ -1,0 +1,57 @@
+"""An LSTM's gates as it reads."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lmlib.errors import UserError
+from lmlib.explore import panels, typed
+from lmlib.explore.explorer import Control, Explorer, text_box
+from lmlib.plots.canvas import Picture
+from lmlib.words import EOS
+
+if TYPE_CHECKING:
+    from lmlib.neural import NeuralModel
+
+EXTREME_UNITS = 10
+MOST_NUMBERED_WORDS = 14
+
+
+def gates(model: "NeuralModel", text: str) -> Explorer:
+    """The lowest layer's gates at each word: their means, and one gate in every unit."""
+    from lmlib.neural import NeuralModel, long_range
+
+    if not isinstance(model, NeuralModel):
+        raise UserError("This model has no gates. Give a trained LSTM.")
+
+    def draw(text: str, gate: str) -> Picture:
+        words, labels, note = typed.read(text.strip() or EOS, model.vocabulary)
+        if not words:
+            raise UserError("There is nothing to read. Type a few words.")
+        opened = {name: 100 * g.numpy().T for name, g in long_range.gates(model, words).items()}
+        by_memory = np.argsort(-opened["forget"].mean(axis=1))
+        units = opened[gate][by_memory]
+        rows = {name: each.mean(axis=0) for name, each in opened.items()}
+        rows[f"{gate}, top {EXTREME_UNITS}"] = units[:EXTREME_UNITS].mean(axis=0)
+        rows[f"{gate}, bottom {EXTREME_UNITS}"] = units[-EXTREME_UNITS:].mean(axis=0)
+        means = np.array(list(rows.values())).round().astype(int)
+
+        least, most = (labels[find(rows[gate])] for find in (np.argmin, np.argmax))
+        title = f"The {gate} gates close furthest at “{least}”, and open widest at “{most}”"
+        with panels.sheet(title, 5.25, note) as figure:
+            axes = panels.panel(figure, 1.45, 6.35, 0.55, 1.85)
+            panels.shade(axes, means, 0, 100, numbered=len(words) <= MOST_NUMBERED_WORDS)
+            axes.set_yticks(range(len(rows)), list(rows))
+            axes = panels.panel(figure, 1.45, 6.35, 2.0, 3.9)
+            image = panels.shade(axes, units, 0, 100, numbered=False)
+            axes.set_yticks([0, len(units) - 1], ["keeps most", "keeps least"])
+            axes.set(xlabel="token just read")
+            axes.set_ylabel(f"{gate} gate of\neach unit", labelpad=-30)
+            panels.word_axis(axes, labels)
+            scale = panels.panel(figure, 6.47, 6.58, 0.55, 3.9)
+            figure.colorbar(image, scale, ticks=[0, 50, 100], label="how far open, %")
+            alt = panels.describe(labels, dict(zip(rows, means.tolist(), strict=True)))
+            return Picture.of(figure, f"{title}. How far open, in per cent. {alt} {note}")
+
+    choice = Control("Dropdown", "gate", "forget", ["input", "forget", "output"])
+    return Explorer(draw, text=text_box("text", text), gate=choice)

@@ -1,0 +1,108 @@
+"""One prediction of a Kneser–Ney model, followed down its orders."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from lmlib.display import format_value
+from lmlib.errors import UserError
+from lmlib.explore import panels, typed
+from lmlib.explore.explorer import Explorer, text_box
+from lmlib.ngram import NgramCounts, NgramModel
+from lmlib.ngram.smoothing import continuation_counts
+from lmlib.ngram.tables import Step
+from lmlib.ngram.trie import ABSENT
+from lmlib.plots.canvas import COLOURS, Picture
+from lmlib.words import BOS, EOS, Context, Word
+
+Rows = dict[Context, Counter[Word]]
+Answers = tuple[Callable[..., Any], Callable[..., float]]
+# Each column of figures, and where its right edge is, in inches.
+COLUMNS = {"c(h, w)": 2.85, "c(h)": 3.5, "own share": 4.35, "γ(h)": 4.9}
+
+
+def backoff(
+    model: NgramModel, counts: NgramCounts, text: str, own: Answers | None = None
+) -> Explorer:
+    """Predict the last word typed. `own` is the pair (summarise_contexts, kneser_ney)."""
+    if "kneser-ney" not in getattr(model, "method", ""):
+        raise UserError("This explorer follows Kneser–Ney. Give it such an NgramModel.")
+    if (counts.order, counts.vocabulary) != (model.order, model.vocabulary):
+        raise UserError("These are not the model's counts. Use the same order and vocabulary.")
+    vocabulary, trie = model.vocabulary, counts.trie
+    used = {n: continuation_counts(counts, n) for n in range(1, model.order + 1)}
+    spelling = np.array([*vocabulary, BOS], dtype=object)
+
+    def followers(context: Context) -> Counter[Word]:
+        n, row = len(context) + 1, trie.row(map(vocabulary.id, context))
+        if row == ABSENT:
+            return Counter()
+        found = trie.followers(n, row, row + 1)
+        words = spelling[trie.last_words(n, found)]
+        return +Counter(dict(zip(words, used[n][found].tolist(), strict=True)))
+
+    def draw(text: str) -> Picture:
+        words, labels, note = typed.read(text, vocabulary)
+        *history, word = vocabulary.replace_unknown(words or [EOS])
+        steps = model.trace(word, (BOS, *history))
+        rows = {step.context: followers(step.context) for step in steps}
+        if own:
+            steps = _own_steps(own, word, rows, model)
+        return _draw(word, labels[-1] if labels else EOS, steps, rows, len(vocabulary), note)
+
+    return Explorer(draw, text=text_box("words", text))
+
+
+def _own_steps(own: Answers, word: Word, rows: Rows, model: NgramModel) -> list[Step]:
+    summarise, predict = own
+    size, seen = len(model.vocabulary), {h: row for h, row in rows.items() if row}
+    discounts = [(*each, *each[-1:] * 2)[:3] for each in model.discounts]
+    summaries, steps, below = summarise(seen, discounts), [], 1 / size
+    for context in reversed(rows):
+        weight = float(summaries[context][1]) if context in seen else 1.0
+        probability = float(predict(word, context, seen, summaries, discounts, size))
+        share = probability - weight * below if rows[context][word] else 0.0
+        steps.append(Step(context, share, weight, probability))
+        below = probability
+    return steps[::-1]
+
+
+def _draw(word: Word, label: str, steps: list[Step], rows: Rows, size: int, note: str) -> Picture:
+    contexts = [" ".join(step.context) or "(empty)" for step in steps]
+    table = [(rows[s.context][word], rows[s.context].total(), s.share, s.weight) for s in steps]
+    probabilities = [*(step.probability for step in steps), 1 / size]
+    longest = next((len(s.context) + 1 for s in steps if rows[s.context][word]), 0)
+    source = f"the longest n-gram seen has order {longest}" if longest else "it was never seen"
+    title = f"“{label}” gets {format_value(probabilities[0])}: {source}"
+    bottom = 0.8 + 0.36 * len(probabilities)
+    with panels.sheet(title, bottom + 0.7, note) as figure:
+        page = panels.panel(figure, 0, 5, 0.8, bottom)
+        page.set(xlim=(0, 5), ylim=(len(probabilities) - 0.5, -0.5))
+        page.set_axis_off()
+        page.text(0.08, -0.9, "order", size=9, weight="bold", va="center")
+        page.text(0.58, -0.9, "context h", size=9, weight="bold", va="center")
+        page.text(0.58, len(steps), "(uniform, 1/V)", size=9, va="center")
+        for heading, x in COLUMNS.items():
+            page.text(x, -0.9, heading, size=9, weight="bold", ha="right", va="center")
+        for y, (step, context, row) in enumerate(zip(steps, contexts, table, strict=True)):
+            page.text(0.08, y, str(len(step.context) + 1), size=9, va="center")
+            page.text(0.58, y, typed.short(context, 26), size=9, va="center")
+            for x, value in zip(COLUMNS.values(), row, strict=True):
+                page.text(x, y, format_value(value), size=9, ha="right", va="center")
+
+        axes = panels.panel(figure, 5.1, panels.RIGHT, 0.8, bottom)
+        powers = np.log10(probabilities)
+        least = min(-6, 2 * np.floor(powers.min() / 2 - 0.1))
+        axes.barh(range(len(powers)), powers - least, 0.7, least, color=COLOURS[0], alpha=0.35)
+        for y, probability in enumerate(probabilities):
+            axes.text(least + 0.15, y, format_value(probability), size=9, va="center")
+        axes.set(xlim=(least, 0.2), ylim=page.get_ylim(), yticks=[], xlabel="P(w | h), log scale")
+        axes.set_xticks([-6, -4, -2, 0], ["10⁻⁶", "10⁻⁴", "0.01", "1"])
+        lines = {
+            f"Context {context}": [*row, step.probability]
+            for context, row, step in zip(contexts, table, steps, strict=True)
+        }
+        alt = panels.describe([*COLUMNS, "P(w | h)"], lines)
+        return Picture.of(figure, f"{title}. {alt} {note}")

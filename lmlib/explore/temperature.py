@@ -1,0 +1,72 @@
+"""What temperature and top-p do to one next-word distribution."""
+
+from collections.abc import Callable
+from textwrap import fill, shorten
+from typing import Any
+
+import numpy as np
+
+from lmlib.errors import UserError
+from lmlib.explore import panels, typed
+from lmlib.explore.explorer import Explorer, slider, text_box
+from lmlib.model import Floats, LanguageModel
+from lmlib.plots.canvas import Picture
+from lmlib.sampling import _sharpened
+from lmlib.words import EOS
+
+NAMED_WORDS = 8
+DRAWS = 16
+
+
+def sampling(model: LanguageModel, text: str, own: Callable[..., Any] | None = None) -> Explorer:
+    """The word after the text, before and after the settings. `own` is sampling_distribution."""
+
+    def draw(text: str, temperature: float, top_p: float) -> Picture:
+        words, labels, note = typed.read(text, model.vocabulary)
+        # A model of a stream has learned that a sentence starts after EOS.
+        before = model.next_word([EOS, *words])
+        if not before.any():
+            raise UserError("The model gives every word probability 0 here. Try other words.")
+        after = _reshaped(before, temperature, top_p, own)
+        ranked = np.argsort(-before, kind="stable")
+        named, rest = ranked[:NAMED_WORDS], ranked[NAMED_WORDS:]
+        rows = [*(typed.short(model.vocabulary.words[i]) for i in named), "all the others"]
+        series = {
+            name: [*p[named].tolist(), float(p[rest].sum())]
+            for name, p in {"the model": before, "what is drawn from": after}.items()
+        }
+        # The same random numbers each time, so that the draws change only with the settings.
+        totals = after[ranked].cumsum()
+        drawn = ranked[totals.searchsorted(np.random.default_rng(0).random(DRAWS) * totals[-1])]
+        draws = "Some draws:  " + " · ".join(typed.short(model.vocabulary.words[i]) for i in drawn)
+
+        title = (
+            f"T = {temperature:g} and p = {top_p:g} leave {np.count_nonzero(after):,} of "
+            f"{len(after):,} words {typed.ending(labels)}"
+        )
+        with panels.sheet(title, 5.0, note) as figure:
+            axes = panels.panel(figure, 1.3, panels.RIGHT, 0.75, 3.85)
+            panels.probability_bars(axes, rows, series)
+            axes.set(xlabel="probability", ylabel="next word")
+            figure.text(0.01, 0.12, fill(shorten(draws, 180), 100), size=9, va="top")
+            return Picture.of(figure, f"{title}. {panels.describe(rows, series)} {draws}. {note}")
+
+    return Explorer(
+        draw,
+        text=text_box("so far", text),
+        temperature=slider("temperature", 0.8, [n / 10 for n in range(21)]),
+        top_p=slider("top-p", 0.9, [n / 20 for n in range(1, 21)]),
+    )
+
+
+def _reshaped(
+    before: Floats, temperature: float, top_p: float, own: Callable[..., Any] | None
+) -> Floats:
+    if own is None:
+        weights = _sharpened(before, temperature, None, top_p)
+        return weights / float(weights.sum())
+    import torch
+
+    # Log probabilities are scores already, so the head has nothing left to do.
+    scores = torch.from_numpy(before).log().float()
+    return np.asarray(own(scores, lambda hidden: hidden, temperature, None, top_p), dtype=float)

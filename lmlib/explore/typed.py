@@ -1,0 +1,48 @@
+"""From whatever was typed to a few words that fit in a figure."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lmlib.text import tokenize
+from lmlib.vocabulary import Vocabulary
+from lmlib.words import BOS, EOS, UNK, Word
+
+MOST_WORDS = 24
+LONGEST_LABEL = 13
+
+
+class Typed(NamedTuple):
+    words: list[Word]
+    labels: list[str]
+    note: str
+    """What the reader must know about how the text was read."""
+
+
+def words_in(text: str) -> list[Word]:
+    """EOS and UNK may be typed. BOS is dropped, since every model adds its own."""
+    pieces = (piece for piece in text.split() if piece != BOS)
+    return [word for p in pieces for word in ([p] if p in (EOS, UNK) else tokenize(p))]
+
+
+def read(text: str, vocabulary: Vocabulary, most: int = MOST_WORDS) -> Typed:
+    """The last `most` words, which are the ones being typed."""
+    # One piece more than can be shown is enough to tell that there were too many.
+    words = words_in(" ".join(text.split()[-most - 1 :]))
+    notes = ["Only the end of the text is read."] * (len(words) > most)
+    words = words[-most:]
+    notes += [f"* is outside the vocabulary, so read as {UNK}."] * any(
+        word not in vocabulary for word in words
+    )
+    labels = [short(word) + "*" * (word not in vocabulary) for word in words]
+    return Typed(words, labels, " ".join(notes))
+
+
+def short(label: str, most: int = LONGEST_LABEL) -> str:
+    return label if len(label) <= most else label[: most - 1] + "…"
+
+
+def ending(labels: Sequence[str]) -> str:
+    """The place after these words, for a title."""
+    if not labels:
+        return "at the start of a sentence"
+    return f"after “{'… ' * (len(labels) > 3)}{' '.join(labels[-3:])}”"

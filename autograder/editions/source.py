@@ -4,7 +4,6 @@ A cell's role is read from what it holds, so that an id or a number of points is
 docs/exercises.md lists the roles.
 """
 
-import hashlib
 import re
 from collections import Counter
 from pathlib import Path
@@ -14,7 +13,7 @@ from nbformat import NotebookNode, from_dict
 
 from lmlib.errors import UserError
 from lmlib.locations import bundled
-from lmlib.notebooks.cells import ANSWER, CHECK, EXPERIMENT_TAG, GIVEN, HIDDEN, QUESTION
+from lmlib.notebooks.cells import ANSWER, CHECK, EXPERIMENT_TAG, GIVEN, HIDDEN, QUESTION, digest
 from lmlib.notebooks.reading import FORMAT_VERSION
 
 _DEFINITION = re.compile(r"^(?:def|class) (\w+)", re.M)
@@ -46,9 +45,9 @@ def instructor_edition(name: str) -> NotebookNode:
             cell.metadata.nbgrader = from_dict(role)
             cell.id = role["grade_id"]
         else:
-            digest = hashlib.sha256(cell.source.encode()).hexdigest()[:8]
-            seen[digest] += 1
-            cell.id = f"{digest}-{seen[digest]}"
+            start = digest(cell.source)
+            seen[start] += 1
+            cell.id = f"{start}-{seen[start]}"
     return notebook
 
 

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import nbformat
+from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode, from_dict
 
 from lmlib.atomic import write_text
@@ -99,7 +100,13 @@ def _run(notebook: NotebookNode, home: Path, left: NotebookNode) -> NotebookNode
         board.unlink(missing_ok=True)
         if left.scoreboard:
             write_text(board, left.scoreboard)
-        execute(notebook, Path(scratch), experiments=True)
+        try:
+            execute(notebook, Path(scratch), experiments=True)
+        except AssertionError as error:
+            # nbclient takes Ctrl-C for itself, stops the kernel, and then fails to stop it again.
+            if not isinstance(error.__context__, DeadKernelError):
+                raise
+            raise UserError("Interrupted. Run this again to go on from this notebook.") from None
     return NotebookNode(
         scoreboard=board.read_text(encoding="utf-8") if board.exists() else "",
         models=[model.name for model in home.glob("models/*/")],

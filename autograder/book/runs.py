@@ -107,6 +107,9 @@ def _run(notebook: NotebookNode, home: Path, left: NotebookNode) -> NotebookNode
             if not isinstance(error.__context__, DeadKernelError):
                 raise
             raise UserError("Interrupted. Run this again to go on from this notebook.") from None
+    # The pages may be published, and where their builder keeps files is no reader's business.
+    for output in (each for cell in _code(notebook) for each in cell.outputs if "text" in each):
+        output.text = output.text.replace(str(home.resolve()), "LMKIT_HOME")
     return NotebookNode(
         scoreboard=board.read_text(encoding="utf-8") if board.exists() else "",
         models=[model.name for model in home.glob("models/*/")],

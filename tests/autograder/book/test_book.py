@@ -58,6 +58,7 @@ from lmlib.scoreboard import store
 print("<b>Scores</b>:", *(entry.name for entry in store.load()))
 store.replace("second", "text", store.Entry("second", "text", 2, 3, 4, 5, "sentence"))
 (home() / "models/second").mkdir(parents=True)
+print("Saved in", home())
 1 / {divisor}
 """
 
@@ -94,7 +95,7 @@ def test_a_failing_cell_stops_the_build_and_the_next_resumes(write, lmgrade, tmp
     write("02_second", SECOND.format(divisor=1))
     said = lmgrade("book", "--out", out).stdout
     assert "01_first: already run" in said and "02_second: ran" in said
-    assert "<b>Scores</b>: first model\n" in page(out / "02_second.html").text
+    assert "<b>Scores</b>: first model\nSaved in LMKIT_HOME\n" in page(out / "02_second.html").text
     assert not scoreboard.path().exists()
 
     first = page(out / "01_first.html")

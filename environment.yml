@@ -34,3 +34,9 @@ dependencies:
   - pip:
       # JupyterLab rejects the extension in conda-forge's nbgrader 0.9.5.
       - nbgrader>=0.9.6,<0.10
+      # Instructors and developers only.
+      - cosmic-ray>=8.9
+      - furo>=2025.12
+      - myst-nb>=1.4
+      - types-docutils
+      - ziamath>=0.13

@@ -73,7 +73,10 @@ def assemble(course: Course, kit: Path) -> None:
 def _environment() -> str:
     full = bundled("environment.yml").read_text(encoding="utf-8")
     return re.sub(
-        r"^#.*\n|^  # Instructors and developers only\.\n(  - (?!pip:).*\n)*", "", full, flags=re.M
+        r"^#.*\n|^( +)# Instructors and developers only\.\n(\1- (?!pip:).*\n)*",
+        "",
+        full,
+        flags=re.M,
     )
 
 

@@ -1,13 +1,14 @@
 """Try an instructor's own exercise in a kernel, before any student meets it."""
 
+import os
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
-from nbgrader.utils import setenv
 
 from autograder.editions.own import SOLUTION_REGION, Own
 from autograder.grading.preprocessors import score_of
@@ -57,7 +58,10 @@ def try_out(own: Own, above: list[NotebookNode], path: Path) -> None:
 
 def _run(cells: list[NotebookNode]) -> None:
     # As in grading, there is no corpus, and none of the instructor's files.
-    with TemporaryDirectory() as folder, setenv(LMKIT_PROFILE="tiny", LMKIT_HOME=folder):
+    with (
+        TemporaryDirectory() as folder,
+        patch.dict(os.environ, LMKIT_PROFILE="tiny", LMKIT_HOME=folder),
+    ):
         notebook = new_notebook()
         notebook.cells = cells
         execute(notebook, Path(folder), experiments=False)

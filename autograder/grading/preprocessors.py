@@ -1,13 +1,14 @@
 """Two steps that every course adds to `nbgrader autograde`."""
 
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
 from nbgrader.preprocessors import Execute, NbGraderPreprocessor
-from nbgrader.utils import setenv
 from traitlets import Unicode
 
 from autograder.course.folder import Course
@@ -26,7 +27,7 @@ class SeededExecute(Execute):  # type: ignore[misc]
         seed = Course(Path(self.course_root)).kernel_seed(resources["nbgrader"]["assignment"])
         with (
             TemporaryDirectory() as home,
-            setenv(**{SEED_VARIABLE: seed}, LMKIT_PROFILE="tiny", LMKIT_HOME=home),
+            patch.dict(os.environ, {SEED_VARIABLE: seed}, LMKIT_PROFILE="tiny", LMKIT_HOME=home),
         ):
             return super().preprocess(nb, resources)
 

@@ -1,5 +1,6 @@
 """A picture, and the controls that redraw it."""
 
+import gc
 from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any, Literal, NamedTuple
@@ -65,6 +66,9 @@ class Explorer:
 
         for each in inputs.values():
             each.observe(redraw, "value")
+        # Every few figures set off a full garbage collection, and searching a notebook's corpus
+        # and counts stalls that redraw. Frozen objects are still freed, unless they form a cycle.
+        gc.freeze()
         return ipywidgets.VBox([*inputs.values(), view])
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -68,6 +68,9 @@ def edges(answer: Answer, rng: Random) -> None:
     a, b, c = random_words(rng, 3)
     predicted, true = draw(rng, [f"{a}-{b}", f"{a}-{c}", f"{c}-{b}"], [12, 9, 14], tidy=True)
     compare(answer, predicted, true)
+    # The same stretch of words, under kinds that differ in one letter.
+    first, second = ([[f"B-{kind}", f"I-{kind}", f"B-{c}"]] for kind in (f"N{a}", f"V{a}"))
+    compare(answer, first, second)
     outside = [["O"] * len(row) for row in true]
     all_wrong = [[f"B-{c}"] * len(row) for row in true]
     for pair in ((outside, true), (predicted, outside), (all_wrong, true), (outside, outside)):

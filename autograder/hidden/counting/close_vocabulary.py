@@ -38,6 +38,6 @@ def rewritten_text(answer: Answer, rng: Random) -> None:
 @part("no rare words, capitals, and empty sentences")
 def edges(answer: Answer, rng: Random) -> None:
     words = random_words(rng, 5)
-    train = [*random_text(rng, words, 3), [], [words[0].upper()]]
+    train = [*random_text(rng, words, 3), [], [words[0].upper(), UNK]]
     expect(answer(train, train, 1), oracle(train, train, 1))
     expect(answer([], train, 1), oracle([], train, 1))

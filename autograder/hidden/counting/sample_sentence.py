@@ -20,7 +20,7 @@ def script(sentence: list[Word]) -> dict[Context, dict[Word, float]]:
 
 @part("stopping at the end marker")
 def stops(answer: Answer, rng: Random) -> None:
-    for sentence in (random_words(rng, rng.randint(1, 7)), []):
+    for sentence in ([*random_words(rng, rng.randint(1, 7)), ".", "!"], []):
         expect(answer(script(sentence).__getitem__, Random(rng.random()), 20), sentence)
 
 

@@ -37,7 +37,9 @@ def short(answer: Answer, rng: Random) -> None:
 
 @part("the start of a document")
 def at_the_start(answer: Answer, rng: Random) -> None:
-    compare(answer, [], *draw(rng)[1:])
+    _, topics, priors = draw(rng)
+    compare(answer, [], topics, priors)
+    compare(answer, [], topics[:1], [1.0])
 
 
 @part("very long histories", trials=2)

@@ -41,6 +41,11 @@ CHECK = PublicCheck(
             "the context is already empty and nothing is dropped: 4/15",
         ),
         Case(
+            'stupid_backoff("b", ("a", "c"), counts, totals, 0.4)',
+            1 / 2,
+            "a c b was seen, if only once, so nothing is dropped: 1/2",
+        ),
+        Case(
             'stupid_backoff("z", ("a",), counts, totals, 0.4)',
             0,
             "z is unseen even in the empty context",

@@ -79,6 +79,12 @@ CHECK = PublicCheck(
             "a kind is all that follows the first hyphen, so only NP-SBJ is right: 2 × 1 / (3 + 3)",
             "kind-cut-short",
         ),
+        _case(
+            "B-PP B-NP I-NP B-NP I-NP",
+            "B-PP B-VP I-VP B-NP O",
+            100 / 3,
+            "the second span is of the wrong kind, and the third is too long: 2 × 1 / (3 + 3)",
+        ),
         _case("B-NP O", "O B-VP", 0, "no span is right", "divides-by-zero"),
         _case("O O", "B-NP O", 0, "no span is predicted, so none is right", "divides-by-zero"),
         _case("O O", "O O", 0, "there are no spans at all", "no-spans"),

@@ -26,6 +26,11 @@ CHECK = PublicCheck(
             ({"Tea", "tea", UNK, EOS}, [[], ["Tea"]]),
             "words are taken as they come, and an empty sentence keeps its place",
         ),
+        Case(
+            'close_vocabulary([["tea", UNK]], [[UNK]], 1)',
+            ({"tea", UNK, EOS}, [[UNK]]),
+            "UNK belongs to the vocabulary whether or not train has it",
+        ),
     ),
     mistakes={
         "no-unknown-word": "UNK is not in your vocabulary, so no model built on it could give "

@@ -28,6 +28,11 @@ CHECK = PublicCheck(
             "the first draw is EOS",
         ),
         Case(
+            'sample_sentence(lambda history: {".": 1.0}, rng, 2)',
+            [".", "."],
+            "a full stop is a word like any other: only EOS ends a sentence",
+        ),
+        Case(
             'sum("heads" in sample_sentence(coin, rng, 5) for _ in range(1000)) / 1000',
             0.8,
             "heads has probability 0.8, so about 800 of 1,000 sentences should have it",

@@ -97,7 +97,7 @@ CHECK = PublicCheck(
     hints=Hints(
         idea="Every token uses the same few weights. Put the layers on one scale, take their "
         "weighted average, and scale the result.",
-        formula="mix[b, t] = γ × Σⱼ sⱼ × norm(layers[b, t, j]), where s = softmax(scores).",
+        formula="mix[b, t] = γ × Σⱼ αⱼ × norm(layers[b, t, j]), where α = softmax(scores).",
         outline="""
             1. Turn the scores into weights that sum to 1.
             2. Apply the norm along the last axis: one call does every vector.

@@ -36,6 +36,12 @@ CHECK = PublicCheck(
             law="unseen-cue",
         ),
         Case(
+            'skip_bigram(text, 2)("milk", ("tea", "cold"))',
+            1 / 12,
+            "tea was never a cue, and milk is 1 of the 12 predictions",
+            law="unseen-cue",
+        ),
+        Case(
             'skip_bigram(text, 2)("cold", ("drink", "hot"))',
             0,
             "drink is a known cue, and cold never came two places after it: 0/3",

@@ -29,6 +29,11 @@ CHECK = PublicCheck(
             "0.12, 0.04 and 0.04 make the posterior 0.6, 0.2 and 0.2",
         ),
         Case(
+            'topic_mixture(["vote"], [sport], [1.0])',
+            {"goal": 0.6, "vote": 0.1, "win": 0.3},
+            "with one topic the posterior is 1, whatever the evidence",
+        ),
+        Case(
             'topic_mixture(["win"] * 1000 + ["goal"], [sport, politics], [0.25, 0.75])',
             {"goal": 13 / 30, "vote": 8 / 30, "win": 0.3},
             "both topics give win 0.3, so it is no evidence: the posterior is 2/3 and 1/3",

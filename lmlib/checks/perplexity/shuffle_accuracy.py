@@ -38,6 +38,11 @@ CHECK = PublicCheck(
             law="exact-ties",
         ),
         Case(
+            "shuffle_accuracy([alphabet], lambda words: likes_alphabetical(words) / 1000, rng, 4)",
+            1,
+            "−0.001 against −0.009 is a narrow win, but far more than rounding",
+        ),
+        Case(
             "shuffle_accuracy([alphabet], lambda sentence: -math.inf, rng, 4)",
             0.5,
             "both sides are impossible, so every contest is a tie",

@@ -18,7 +18,7 @@ CHECK = PublicCheck(
         Case(
             "elman_step(x, state, W, U, b)",
             [[tanh(0.4), tanh(-0.5)]],
-            "W x = (0.5, −1) and U s = (−0.2, 0.2); with b the sum is (0.4, −0.5); then tanh",
+            "W x = (0.5, −1) and U h = (−0.2, 0.2); with b the sum is (0.4, −0.5); then tanh",
             within=FLOAT32,
         ),
         Case(
@@ -36,14 +36,14 @@ CHECK = PublicCheck(
         Case(
             "torch.autograd.grad(elman_step(x, state, W, U, b)[0, 0], state)[0]",
             [[0, 1 - tanh(0.4) ** 2]],
-            "the first new unit is tanh(0.6 + 0 × s₀ + 1 × s₁), and tanh′ is 1 − tanh²",
+            "the first new unit is tanh(0.6 + 0 × h₀ + 1 × h₁), and tanh′ is 1 − tanh²",
             within=FLOAT32,
             law="cuts-the-gradient",
         ),
     ),
     mistakes={
         "recurrent-weights-transposed": "U is applied the wrong way round. It is square, so no "
-        "shape complains. A batch holds its states as rows, and the row form of U s needs Uᵀ.",
+        "shape complains. A batch holds its states as rows, and the row form of U h needs Uᵀ.",
         "shapes-do-not-fit": "The shapes do not fit. A batch holds its vectors as rows, so W x "
         "becomes a product of [batch, features] with the transpose of W, and likewise for U.",
         "view-for-transpose": "A matrix is reshaped where it should be transposed. `view` and "
@@ -53,13 +53,13 @@ CHECK = PublicCheck(
         "wrong-activation": "The non-linearity is not tanh. A state's units lie between −1 and 1.",
         "tanh-of-a-part": "tanh is applied to only some of the terms, or to each separately. Add "
         "all three first, and take one tanh of the sum.",
-        "ignores-the-state": "The old state has no effect, so nothing is remembered. Add U s.",
+        "ignores-the-state": "The old state has no effect, so nothing is remembered. Add U h.",
         "cuts-the-gradient": "The values are right, but no gradient reaches the old state. Use "
         "torch operations throughout, with no detach, NumPy or torch.tensor(…).",
     },
     hints=Hints(
         idea="This is one hidden layer with two inputs: the word's vector and the old state.",
-        formula="s′ = tanh(W x + U s + b).\n"
+        formula="h′ = tanh(W x + U h + b).\n"
         "With vectors as the rows of a matrix X, each product A x becomes X Aᵀ.",
         outline="""
             1. Multiply x by the transpose of W, which gives [batch, size].

@@ -72,7 +72,8 @@ def explorers() -> dict[str, Explorer]:
 
 
 def redraws(explorer: Explorer) -> list[float]:
-    *controls, view = explorer.widget().children
+    shown: list[object] = [None]
+    controls = explorer.controls(shown.append).children
     seconds = []
     values: list[Any]
     for control in controls:
@@ -85,13 +86,13 @@ def redraws(explorer: Explorer) -> list[float]:
             )
         original = getattr(control, name)
         for value in [*values, original]:
-            before, start = view.value, time.perf_counter()
+            before, start = shown[-1], time.perf_counter()
             setattr(control, name, value)
             # A message in place of a picture, or no change, would flatter the figures.
-            if view.value != before and view.value.startswith("<img"):
+            if shown[-1] != before and not isinstance(shown[-1], str):
                 seconds.append(time.perf_counter() - start)
     if not seconds:
-        raise click.ClickException(f"Nothing was redrawn: {view.value[:200]}")
+        raise click.ClickException(f"Nothing was redrawn: {shown[-1]!s:.200}")
     return seconds
 
 

@@ -43,7 +43,7 @@ def sample(
     for _ in range(max_words):
         weights = model.next_word(tokens).copy()
         weights[model.vocabulary.ids(avoid)] = 0
-        running_total = _sharpened(weights, temperature, top_k, top_p).cumsum()
+        running_total = sharpened(weights, temperature, top_k, top_p).cumsum()
         if not running_total[-1] > 0:
             raise UserError(
                 f"The model gives every word probability 0 after {' '.join(tokens[-5:])!r}. "
@@ -56,7 +56,7 @@ def sample(
     return tokens[len(history) :]
 
 
-def _sharpened(weights: Floats, temperature: float, top_k: int | None, top_p: float) -> Floats:
+def sharpened(weights: Floats, temperature: float, top_k: int | None, top_p: float) -> Floats:
     if (temperature, top_k, top_p) == (1, None, 1) or not weights.any():
         return weights
     ranked = np.argsort(-weights, kind="stable")[: top_k if temperature else 1]

@@ -2,13 +2,13 @@
 
 import gc
 from collections.abc import Callable, Sequence
-from html import escape
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from lmlib.errors import UserError
 from lmlib.plots.canvas import WIDTH_PIXELS, Picture
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
+NO_CONTROLS = "Run this cell in JupyterLab for controls that redraw the picture below."
 
 
 class Control(NamedTuple):
@@ -40,8 +40,8 @@ class Explorer:
         """The figure with these controls changed from their starting values."""
         return self._draw(**{name: each.value for name, each in self._controls.items()} | changes)
 
-    def widget(self) -> Any:
-        """A box that holds the controls, and last the picture."""
+    def controls(self, show: Callable[[Picture | str], None]) -> Any:
+        """A box of widgets. On each change, `show` gets the new picture, or why there is none."""
         import ipywidgets  # type: ignore[import-untyped, unused-ignore]
 
         inputs = {}
@@ -54,30 +54,37 @@ class Explorer:
                 **{"options": control.options} if control.options else {},
                 **{"rows": control.value.count("\n") + 2} if control.kind == "Textarea" else {},
             )
-        view = ipywidgets.HTML(self._still.html)
 
         def redraw(_: object) -> None:
             try:
-                view.value = self.picture(**{n: each.value for n, each in inputs.items()}).html
+                show(self.picture(**{name: each.value for name, each in inputs.items()}))
             except Exception as error:
                 # Jupyter would send it to a log that nobody reads, and leave the old picture up.
                 kind = "" if isinstance(error, UserError) else f"{type(error).__name__}: "
-                view.value = f'<p role="status">{kind}{escape(str(error))}</p>'
+                show(f"{kind}{error}")
 
         for each in inputs.values():
             each.observe(redraw, "value")
         # Every few figures set off a full garbage collection, and searching a notebook's corpus
         # and counts stalls that redraw. Frozen objects are still freed, unless they form a cycle.
         gc.freeze()
-        return ipywidgets.VBox([*inputs.values(), view])
+        return ipywidgets.VBox(list(inputs.values()))
 
-    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
-        # One output holds every form, and each viewer shows the richest that it knows.
-        data, metadata = self._still.bundle()
-        try:
-            return data | {WIDGET: self.widget()._repr_mimebundle_()[WIDGET]}, metadata
-        except ImportError:
-            return data, metadata
+    def _ipython_display_(self) -> None:
+        # The picture is an output of its own, so that it outlives the kernel and needs no widget.
+        from IPython.display import DisplayHandle, display
+
+        handle = DisplayHandle()
+
+        def show(shown: Picture | str, update: bool = True) -> None:
+            data, metadata = (
+                ({"text/plain": shown}, {}) if isinstance(shown, str) else shown.bundle()
+            )
+            handle.display(data, metadata=metadata, raw=True, update=update)
+
+        with suppress(ImportError):
+            display(self.controls(show)._repr_mimebundle_() | {"text/plain": NO_CONTROLS}, raw=True)
+        show(self._still, update=False)
 
     def __repr__(self) -> str:
         return self._still.description

@@ -11,7 +11,7 @@ from lmlib.explore import panels, typed
 from lmlib.explore.explorer import Explorer, slider, text_box
 from lmlib.model import Floats, LanguageModel
 from lmlib.plots.canvas import Picture
-from lmlib.sampling import _sharpened
+from lmlib.sampling import sharpened
 from lmlib.words import EOS
 
 NAMED_WORDS = 8
@@ -63,7 +63,7 @@ def _reshaped(
     before: Floats, temperature: float, top_p: float, own: Callable[..., Any] | None
 ) -> Floats:
     if own is None:
-        weights = _sharpened(before, temperature, None, top_p)
+        weights = sharpened(before, temperature, None, top_p)
         return weights / float(weights.sum())
     import torch
 

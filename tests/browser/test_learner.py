@@ -93,7 +93,7 @@ def test_a_slider_redraws_its_explorer(page, expect, open_copy):
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.get_by_role("menuitem", name="Run All Above Selected Cell").click()
     output = run(page, "explore.add_delta")
-    picture = output.locator(".jupyter-widgets img")
+    picture = output.locator("img")
     expect(output.get_by_alt_text("δ = 1 gives")).to_be_visible()
     before = picture.get_attribute("src")
 

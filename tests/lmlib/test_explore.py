@@ -11,7 +11,6 @@ import torch
 from autograder.editions.exercises import exercises_of
 from lmlib import NgramCounts, NgramModel, UserError, Vocabulary, explore, neural, uniform
 from lmlib.checks.tensors import with_fixed_weights
-from lmlib.explore.explorer import WIDGET
 from lmlib.neural.checkpoints import untrained
 from lmlib.neural.presets import Architecture
 
@@ -54,11 +53,12 @@ EXPLORERS = {
 
 
 def after(explorer, changes):
-    """The view's HTML once the controls with these labels have these values."""
-    *controls, view = explorer.widget().children
+    """The picture's HTML, or the message, once the controls with these labels have these values."""
+    shown = [explorer.picture()]
+    controls = explorer.controls(shown.append).children
     for label, value in changes.items():
         next(each for each in controls if each.description == label).value = value
-    return view.value
+    return getattr(shown[-1], "html", shown[-1])
 
 
 def alt(explorer, changes):
@@ -141,12 +141,13 @@ def test_only_layers_above_0_depend_on_the_sentence():
 
 @pytest.mark.parametrize("name", EXPLORERS)
 def test_whatever_is_typed_gives_a_picture_and_stays_text(name):
-    *controls, view = EXPLORERS[name]().widget().children
+    shown = []
+    controls = EXPLORERS[name]().controls(shown.append).children
     box = [each for each in controls if isinstance(each.value, str) and not hasattr(each, "index")]
     for text in ("", "fish " * 20_000 + "w" * 9000, '<s> "><b> $\\frac$ fish 語 $'):
         box[-1].value = text
-        assert view.value.startswith("<img")
-        assert (view.value.count("<"), view.value.count('"')) == (1, 6)
+        assert shown[-1].html.startswith("<img")
+        assert (shown[-1].html.count("<"), shown[-1].html.count('"')) == (1, 6)
 
 
 def test_a_failing_answer_is_reported_in_place_of_the_picture():
@@ -156,15 +157,24 @@ def test_a_failing_answer_is_reported_in_place_of_the_picture():
         return lambda word, context: 1 / 6
 
     shown = after(explore.add_delta(*BIGRAMS, WORDS, "fried", fragile), {"δ": 0.1})
-    assert shown == '<p role="status">ValueError: &lt;b&gt;</p>'
+    assert shown == "ValueError: <b>"
 
 
 @pytest.mark.parametrize("installed", [True, False])
-def test_one_output_holds_the_widget_and_its_still_picture(installed, monkeypatch):
+def test_the_picture_is_shown_with_or_without_widgets(installed, monkeypatch):
     if not installed:
         monkeypatch.setitem(sys.modules, "ipywidgets", None)
-    data, metadata = EXPLORERS["backoff"]()._repr_mimebundle_()
-    assert (WIDGET in data) == installed
+    outputs = []
+    monkeypatch.setattr("IPython.display.display", lambda data, **_: outputs.append((data, {})))
+    monkeypatch.setattr(
+        "IPython.display.DisplayHandle.display",
+        lambda _, data, metadata, **__: outputs.append((data, metadata)),
+    )
+    EXPLORERS["backoff"]()._ipython_display_()
+    *controls, (data, metadata) = outputs
+    assert ["application/vnd.jupyter.widget-view+json" in each for each, _ in controls] == [
+        True
+    ] * installed
     assert base64.b64decode(data["image/png"]).startswith(b"\x89PNG")
     assert data["text/plain"] == metadata["image/png"]["alt"]
     assert ' alt="“fish” gets 0.193' in data["text/html"]

@@ -23,6 +23,11 @@
 # check shows an input that goes wrong and, when it can, names the mistake. For a hint, run
 # `lmlib.hint("the_function_name")` in a new cell; there are three for each exercise. Every exercise
 # stands alone, so you can skip one: the experiments then use the library's code, and say so.
+#
+# When an exercise hands you a function, pass its arguments by position. Checks compare values, so a
+# NumPy number will do for a float, and a tuple for a list. We often count
+# with a `Counter`, a dict in which a missing key reads as 0. `.total()` sums it, and `.most_common(k)`
+# ranks it.
 
 # %% given="setup"
 import math
@@ -507,7 +512,9 @@ lmlib.plots.lines(
 
 # %% [markdown]
 # That would be harmless if the unseen n-grams were all nonsense. They are not. How many of the
-# n-grams in held-out news, all written by real reporters, never occur in the training part?
+# n-grams in held-out news, all written by real reporters, never occur in the training part? (The
+# library gives their counts as a NumPy array. `== 0` tests each one, and `.mean()` is the share that
+# pass.)
 
 # %% tags=["experiment"]
 unseen = {n: 100 * (counts.counts_in_text(reuters.valid.sentences, n) == 0).mean() for n in orders}
@@ -534,7 +541,8 @@ lmlib.table(rows)
 #   defined, and wrong. The cure is **smoothing** (notebook 3), which takes a little probability from
 #   the seen words and gives it to the rest.
 # - In the third row the **context is unseen**. The estimate is 0/0, so the model has no opinion at
-#   all. The cure is **backoff** (notebook 4), which asks a shorter context instead.
+#   all. The cure is **backoff** (notebook 4), which asks a shorter context instead. It turns out to
+#   help the second row too.
 #
 # Would more text do? In 2006 Google released the n-gram counts of a trillion words of web pages,
 # over half a million times our corpus. Keeping only those seen at least 40 times still left 1.2

@@ -188,7 +188,8 @@ lmlib.table(rows)
 # ## Perplexity
 #
 # Divide by $N$ and drop the minus sign, and you have the average cost of one prediction. It is
-# called the **cross-entropy**, or just the **loss**, $H$. Undo the logarithm, and you have the
+# called the **cross-entropy**, or just the **loss**, $H$. With natural logarithms, its unit is the
+# **nat**. Undo the logarithm, and you have the
 # **perplexity**:
 #
 # $$H = -\frac{L}{N}, \qquad \text{perplexity} = e^{H} = \Big(\prod_{i=1}^{N} \frac{1}{P(w_i \mid \text{history of } w_i)}\Big)^{1/N}.$$
@@ -764,7 +765,8 @@ lmlib.scoreboard.add("unigram (library)", model, seconds=seconds)
 
 # %% [markdown]
 # Let us try two short cuts to the top. One is the model with two words. The other gives *every* word
-# probability 1, and so has a perfect perplexity.
+# probability 1, and so has a perfect perplexity. (`FunctionModel` wraps any function of a word and its
+# context as a model that the library can score.)
 
 # %% tags=["experiment"]
 always_sure = lmlib.FunctionModel(lambda word, context: 1.0, brown.vocabulary, order=1)
@@ -805,6 +807,6 @@ for name, model in {"two words": cheats[2], "always sure": always_sure}.items():
 #   that sum to 1. A paired bootstrap says whether the difference is more than luck.
 # - Perplexity is an intrinsic measure. If you have a task, measure the task as well.
 #
-# Of the models that you can build so far, only the unigram model has a finite perplexity, and the
+# Of the models that you can build so far, only the uniform and unigram models have a finite perplexity, and the
 # black box beats it by 169 to 463. **Next**, notebook 3 starts to open the box, by getting rid of
 # the zeros.

@@ -296,7 +296,7 @@ autograder.grade("adjusted_counts", points=2)
 ### END HIDDEN TESTS
 
 # %% tags=["experiment"]
-# The tiny profile's generated text has no "united", so there we look at the start of a sentence.
+# The practice text, for when Brown cannot be fetched, has no "united", so there we look at the start of a sentence.
 h = ("united",) if ("united",) in bigrams else (BOS,)
 yours = lmlib.solved("adjusted_counts")
 shown = {}
@@ -531,7 +531,8 @@ compare_halves(first_half, second_half)
 #
 # Our two halves were alternate *sentences*, so they share every document. Make them alternate
 # *documents* instead: in a new cell, run
-# `compare_halves(brown.train[0::2].sentences, brown.train[1::2].sentences)`. Report both columns for
+# `compare_halves(brown.train[0::2].sentences, brown.train[1::2].sentences)`. Report the Good–Turing and
+# held-out columns for
 # $c$ = 0, 1 and 5 under each split. Which way does Good–Turing err now, and why? Which split is
 # more like the use of a real model?
 
@@ -554,8 +555,9 @@ compare_halves(first_half, second_half)
 # ### END SOLUTION
 
 # %% [markdown]
-# If new documents upset Good–Turing, why did it do so well on the validation documents, expecting
-# 19.4% of unseen bigrams where we found 19.8%? Two errors cancelled. New documents do bring extra new
+# If new documents upset Good–Turing, why did it do so well on the validation documents, expecting 19.4%
+# of their bigrams to be unseen, where we found 19.8%? Two errors cancelled. New documents do bring
+# extra new
 # bigrams: between the two halves by document it expects 24.6%, and the truth is 28.7%. But those halves
 # both helped to choose the vocabulary, and the validation part did not. So more of its tokens are
 # `UNK`, 7.8% against 5.3% in training, and many of its new bigrams turn into familiar ones, such as

@@ -551,7 +551,7 @@ lmlib.plots.bars(
 # | --- | --- | --- | --- | --- |
 # | uniform | | | | 1/6 |
 # | empty (continuation counts) | 2 | 7 | 5 × 0.5 / 7 = 0.357 | 1.5/7 + 0.357 × 1/6 = 0.274 |
-# | fried (ordinary counts) | 1 | 4 | 2 × 0.5 / 4 = 0.25 | 0.5/4 + 0.25 × 0.274 = 0.193 |
+# | fried (ordinary counts) | 1 | 4 | 2 × 0.5 / 4 = 0.25 | 0.5/4 + 0.25 × 0.274 = 0.1935 |
 #
 # Both $c(h)$ and $\gamma(h)$ are sums over a whole row, and neither depends on $w$. So we work them
 # out once, in training, and a prediction only looks them up.
@@ -910,7 +910,7 @@ print(f"Read back, P(fish | fried) = {loaded.probability('fish', ['fried']):.3f}
 # Each line has a logarithm of $P(w \mid h)$, then the n-gram, and then, below the highest order, the
 # logarithm of the weight $\gamma$ that the n-gram has when it serves as a context. By custom these
 # logarithms are in base 10, and −99 stands for the logarithm of 0. The line for *fried fish* has
-# $\log_{10} 0.193 = -0.713$, with the lower order's part already added in. For an n-gram that is not
+# $\log_{10} 0.1935 = -0.713$, with the lower order's part already added in. For an n-gram that is not
 # listed, a reader multiplies the context's weight by the probability one order down. So one format
 # serves both Katz and Kneser–Ney. For your own text, `lmkit ngram TEXT --order 3 --arpa FILE` writes
 # a file that KenLM can load.

@@ -36,7 +36,8 @@ lmlib.prepare("brown")
 # %% [markdown]
 # ## Three things that an n-gram model cannot do
 #
-# The model to beat is the modified Kneser–Ney trigram. We give it three **minimal pairs**: a
+# We build on the modified Kneser–Ney trigram, which is nearly as good as notebook 4's 5-gram. We give
+# it three **minimal pairs**: a
 # history with two ways to go on, of which any reader would choose the first.
 
 # %% tags=["experiment"]
@@ -75,15 +76,16 @@ lmlib.probes.table({"Kneser–Ney": kneser_ney})
 
 # %% [markdown]
 # Exactly chance, and by design: the sets leave out anything that an n-gram from the training text
-# could settle. They are small, too. A coin would score up to about 63% by luck, so we believe only
-# scores above that.
+# could settle. They are small, too. A coin would score above 63% only about one time in forty, so we
+# believe only scores above that.
 #
 # **The plan.** For each weakness we build a specialist that knows one thing well and nothing else.
 # Alone it would be a poor model, so we interpolate it with Kneser–Ney:
 #
 # $$P(w \mid h) = (1 - \lambda)\, P_\text{KN}(w \mid h) + \lambda\, P_\text{specialist}(w \mid h).$$
 #
-# This is a distribution whenever both parts are. It lets the specialist give most words probability
+# Here $h$ is the whole history, and each model uses as much of it as it can. The mixture is a
+# distribution whenever both parts are. It lets the specialist give most words probability
 # 0, and since EM chooses $\lambda$ on the validation part, a useless specialist just gets no weight.
 
 # %% tags=["experiment"]
@@ -115,7 +117,7 @@ def mix_in(name, specialist, whose, parameters, seconds):
 # 150 million. Counts are so plentiful that add-δ is smoothing enough. For classes $a = C(v)$ and
 # $b = C(w)$,
 #
-# $$P(b \mid a) = \frac{c(a, b) + \delta}{c(a) + \delta K}, \qquad P(w \mid b) = \frac{c(w)}{\sum_{w' \text{ in } b} c(w')}.$$
+# $$P(b \mid a) = \frac{c(a, b) + \delta}{c(a) + \delta K}, \qquad P(w \mid b) = \frac{c(w)}{\sum_{u \text{ in } b} c(u)}.$$
 #
 # Here $c(a, b)$ counts the times that a token of class $a$ is followed by one of class $b$, and
 # $c(a) = \sum_b c(a, b)$ counts the times that class $a$ is a *context*. `BOS` has a class of its own,
@@ -354,7 +356,8 @@ lmlib.plots.columns(
 # | hunt | owls | 0/1 | 0.8 × 0.1 + 0.2 × 0 = 0.08 |
 # | owls | owls hunt | 1/2 | 0.8 × 0.1 + 0.2 × 0.5 = 0.18 |
 #
-# Every new word pays a small tax, and every repeated one collects. In the first row there is nothing
+# Every token pays a small tax, and a repeated one comes out ahead if its share of the cache is more
+# than the other model gave it. In the first row there is nothing
 # to spend the tax on, so the other model keeps all the weight; otherwise the total would be 0.8.
 #
 # ### Exercise: `cache_probabilities` (4 points, about 15 minutes)
@@ -532,7 +535,7 @@ autograder.grade("trigger_table", points=3)
 # $$I(X; Y) = \sum_{x} \sum_{y} P(x, y) \ln \frac{P(x, y)}{P(x)\, P(y)}.$$
 #
 # It is the log probability that we gain at an average position, in predicting $Y$, by knowing $X$.
-# With natural logarithms its unit is called the **nat**. An empty cell adds nothing, since
+# Like the loss, it is in nats. An empty cell adds nothing, since
 # $p \ln p \to 0$. The table above has 10 positions. Its rows have 0.4 and 0.6 of them, and its columns
 # 0.5 each, so
 #
@@ -794,8 +797,7 @@ halves = [lmlib.probes.ProbeSet("a repeated word", pairs[:30]), lmlib.probes.Pro
 lmlib.probes.table({f"{name} alone": parts[name] for name in ("cache", "triggers", "topics")}, halves)
 
 # %% [markdown]
-# With only 30 pairs in each half, luck reaches 68%. Even so the halves tell two stories. The cache is
-# perfect on one and exactly at chance on the other, while triggers and topics beat luck on both.
+# With only 30 pairs in each half, a score must pass 68% before we believe it. Even so the halves tell two stories.
 #
 # ### Question: what was worth having? (3 points, about 15 minutes)
 #

@@ -15,8 +15,9 @@
 # - work out a gradient by hand, and train a language model with it;
 # - read what the model has learned, and find a pattern of four sentences that it can never learn.
 #
-# **You need** perplexity (notebook 2), and to know that a derivative is a slope. You do not need to
-# know torch. **Allow** about three hours. The whole notebook runs in about a minute on two
+# **You need** perplexity (notebook 2), and to know that a derivative is a slope. The comparisons use
+# Kneser–Ney, mixtures and the probes (notebooks 4 and 5). You do not need to know torch. **Allow**
+# about three hours. The whole notebook runs in about a minute on two
 # cores. For a hint, run `lmlib.hint("the_function_name")` in a new cell.
 
 # %% given="setup"
@@ -287,7 +288,8 @@ autograder.grade("stable_log_softmax", points=3)
 #
 # $$L = -\frac1N \sum_{n=1}^{N} \ln P(y_n \mid h_n).$$
 #
-# Its names are **negative log-likelihood** and **cross-entropy**, and you have met it before: $e^L$
+# Its names are **negative log-likelihood** and **cross-entropy**, and you have met it before: notebook
+# 2 called it $H$, and kept $L$ for the total log probability. From here on $L$ is the loss, and $e^L$
 # is the perplexity. In our example the loss is 0.191 if *tea* comes next, and 5.191 if *we* does.
 #
 # ### Exercise: `negative_log_likelihood` (2 points, about 10 minutes)

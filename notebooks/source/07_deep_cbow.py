@@ -19,7 +19,8 @@
 # - see all of it struggle to match simple counting on real reviews.
 #
 # **You need** notebook 1, and to know how a matrix multiplies a vector. What we use from notebook 6 is
-# recalled below. **Allow** about two hours. The whole notebook runs in under a minute on two cores.
+# recalled below. **Allow** about two hours. The whole notebook runs in under a minute on two cores. For
+# a hint, run `lmlib.hint("the_function_name")` in a new cell.
 
 # %% given="setup"
 import math
@@ -117,8 +118,9 @@ lmlib.plots.bars(
 # **broadcasting**. So a mask fits a [batch, time, k] tensor once `mask.unsqueeze(-1)` has made it
 # [batch, time, 1].
 #
-# Two rules hold in every exercise. Stay in tensors, because training cannot follow a value through a
-# Python number or list. And if you make a new tensor, put it on the same **device**, CPU or GPU, as the
+# Two rules hold in every exercise. Keep whatever depends on the weights in tensors, because training
+# cannot follow a value through `.item()` or `.tolist()`. And if you make a new tensor, put it on the
+# same **device**, CPU or GPU, as the
 # inputs: `torch.zeros(3, device=ids.device)`.
 #
 # ### Exercise: `bag_of_words` (3 points, about 15 minutes)
@@ -269,7 +271,8 @@ print("Most positive:", reviews.decode(leaning[-10:].flip(0)))
 # ## Words as vectors
 #
 # Two votes say little about a word. Let us give it a longer vector, its **embedding**, whose numbers are
-# **features** with no meaning fixed in advance. They start at random and training makes of them what it
+# **features** with no meaning fixed in advance: unlike notebook 6's, they can be any number. They start
+# at random and training makes of them what it
 # needs. The embeddings are the rows of a table $E$, of shape [V, size].
 #
 # Sentences differ in length, so we **pool** a sentence's vectors into one by taking their mean, $m$. A
@@ -277,7 +280,8 @@ print("Most positive:", reviews.decode(leaning[-10:].flip(0)))
 #
 # $$m = \frac1n \sum_{t=1}^{n} E[w_t], \qquad s = W m + b.$$
 #
-# This is the **continuous bag of words**, or **CBOW**.
+# This is the **continuous bag of words**, or **CBOW**. (From here on a matrix has a row for each
+# output, as in torch. Notebook 6's had one for each feature.)
 #
 # **By hand.** Say that *witty* is $(3, 1, -2)$ and *plot* is $(1, -1, 4)$, so $m = (2, 0, 1)$. Then
 #
@@ -367,7 +371,9 @@ your_cbow = lmlib.solved("masked_mean", "CBOW")
 
 def new_cbow(dataset):
     V, classes = len(dataset.vocabulary), len(dataset.classes)
-    return CBOW(V, SIZE, classes, pool=masked_mean) if your_cbow else sentiment.Averaging(V, SIZE, classes)
+    if not your_cbow:
+        return sentiment.Averaging(V, SIZE, classes)
+    return CBOW(V, SIZE, classes, pool=lambda vectors, mask: masked_mean(vectors, mask).float())
 
 cbow, run = neural.train("CBOW", lambda: new_cbow(reviews), reviews.task, review_recipe, curve=False)
 print(f"Validation accuracy: {sentiment.accuracy(cbow, reviews.valid):.1f}%")
@@ -510,7 +516,8 @@ graders = {"bag of words": train_on_negation("bag of words", new_bag), "CBOW": t
 # | not bad | (−0.5, 0.5) | 0 | 0.5 | 0.25 |
 #
 # All four signs are right. Unit 1 fires for *not good*, and not for *good* alone or for *not* with *bad*:
-# its bias is a threshold that only this pair gets over. It is a feature for a combination, and it is
+# its bias is a threshold that, of these four phrases, only this one gets over. It is a feature for a
+# combination, and it is
 # made of weights, so gradient steps can find it.
 #
 # `nn.Sequential(first, second, third)` is a module that calls those modules in turn, and `nn.ReLU()` is

@@ -205,8 +205,8 @@ autograder.grade("window_log_probabilities", points=4)
 #
 # And those two say much the same thing. A word's row of $E$ describes it as something read, and its
 # row of $U$ as something predicted, and *monday* is like *friday* in both roles. So let one row do
-# both jobs. We **project** the hidden vector to the size of a word vector, and score each word by a dot
-# product with its own embedding:
+# both jobs. We **project** the hidden vector to the size of a word vector, and score each word by a
+# **dot product** with its own embedding: multiply matching numbers, and add them up.
 #
 # $$q = A z + a, \qquad s_w = E[w] \cdot q + c_w \quad \text{for } w = 0, \dots, V - 1.$$
 #
@@ -260,7 +260,8 @@ lmlib.plots.lines(
 # Each extra token of context *adds* $Hd$ = 32,768 parameters, about 2% of the tied model. In notebook
 # 1 each extra token *multiplied* the number of possible n-grams by $V$.
 #
-# Tied means **the same tensor**, and a copy will not do. A copy gives the same loss, so nothing looks
+# Tied means that the gradient reaches **$E$ itself**. A copy that is cut off from it, such as
+# `E.detach()` or a new `nn.Parameter`, gives the same loss, so nothing looks
 # wrong, but what the output layer learns about a word then never reaches $E$.
 #
 # **By hand.** With the $E$ and $c$ above, let $q = (1, 0)$, which picks out each word's first number.

@@ -16,7 +16,8 @@
 #
 # **You need** perplexity (notebook 2), and tensors, embeddings, the softmax and a training step
 # (notebook 7). What we use of notebook 8 is recalled below. **Allow** about two and a half hours. The
-# whole notebook runs in one to two minutes on two cores.
+# whole notebook runs in one to two minutes on two cores. For a hint, run
+# `lmlib.hint("the_function_name")` in a new cell.
 
 # %% given="setup"
 import math
@@ -55,8 +56,8 @@ kneser_ney, counting_seconds = lmlib.scoreboard.timed(
 #
 # - Words are **ids** from 0 to $V - 1$, with `UNK` as 0 and `EOS` as 1. `BOS` is read but never
 #   predicted, so it has id $V$, and the embedding has $V + 1$ rows.
-# - The output weights are **tied**: a word's score is the dot product of the hidden vector with that
-#   word's own embedding, plus a bias. One table serves for reading and for predicting.
+# - The output weights are **tied**: a word's score is the dot product of the model's last vector with
+#   that word's own embedding, plus a bias. One table serves for reading and for predicting.
 #
 # A window model knows that similar words behave alike, but it has the same blind spot as an n-gram
 # model. Here is notebook 4's best, the Kneser–Ney 5-gram, which sees four tokens.
@@ -78,14 +79,16 @@ lmlib.table({"history": h, "Kneser–Ney's probability of “)”": chance_of_cl
 #
 # ## A state
 #
-# So give up the window. Keep a vector $s$, the **state**, which starts as zeros. On reading the token
+# So give up the window. Keep a vector $h$, the **state**, which starts as zeros and stands in for the
+# history. On reading the token
 # at place $t$, whose embedding is $x_t$, make a new state from that and the old one:
 #
-# $$s_t = \tanh(W x_t + U s_{t-1} + b).$$
+# $$h_t = \tanh(W x_t + U h_{t-1} + b).$$
 #
-# This is the **Elman network**, the simplest RNN. $W$ says how a word changes the state, $U$ says what
+# This is the **Elman network**, the simplest RNN. (Its $U$ is not notebook 8's output matrix, which
+# tying removed.) $W$ says how a word changes the state, $U$ says what
 # becomes of the old state, and tanh keeps every unit between −1 and 1. The next word is predicted from
-# $s_t$. Since $s_t$ depends on $s_{t-1}$, which depends on $s_{t-2}$, the whole history has a say: there
+# $h_t$. Since $h_t$ depends on $h_{t-1}$, which depends on $s_{t-2}$, the whole history has a say: there
 # is no Markov assumption.
 #
 # **By hand.** Take a state of one unit, with $W = 3$ and $b = 0$. Let $x$ be 1 for an opening bracket
@@ -210,11 +213,11 @@ class Elman(nn.Module):
         self.before, self.after = nn.LayerNorm(size), nn.LayerNorm(size)
 
     def step(self, x, state):
-        return elman_step(x, state, self.W, self.U, self.b)
+        return elman_step(x, state, self.W, self.U, self.b).to(x.dtype)
 
     def forward(self, inputs, state=None):
         states, state = unroll(self.step, self.before(self.embedding(inputs)), len(self.b), state)
-        return self.after(states), state
+        return self.after(states.to(self.b.dtype)), state
 
 
 whose = "yours" if lmlib.solved("elman_step", "unroll") else "library"
@@ -230,8 +233,9 @@ def network_for(data, size=128):
 # A window model's hidden layer of the same size needs $128^2$ weights for each position: twice as many
 # for a window of 4, and fifty times as many for a window of 100.
 #
-# There is a price. A window model can work on all the places of a text at once, but $s_t$ has to wait
-# for $s_{t-1}$. Let us give the body the same 2,048 tokens as many short rows, and as a few long ones.
+# There is a price. A window model can work on all the places of a text at once, but $h_t$ has to wait
+# for $h_{t-1}$. Let us give the body the same 2,048 tokens as many short rows, and as a few long ones.
+# (Inside `torch.no_grad()`, torch keeps no record for `backward`, which saves time when we only score.)
 
 # %% tags=["experiment"]
 from functools import partial
@@ -546,7 +550,7 @@ lmlib.plots.bars(
 # | row 0 | a b c | d e |
 # | row 1 | f g h | i j |
 #
-# The state after *c* is handed on to *d*, so nothing is forgotten. But it is handed on **detached**:
+# The state after *c* is handed on to *d*, so the cut itself loses nothing. But it is handed on **detached**:
 # `state.detach()` is a tensor with the same values and no record of how they were computed. Memory
 # flows forwards across the cut, and the gradient stops there.
 #
@@ -671,14 +675,14 @@ lmlib.plots.bars(
 # ## Writing
 #
 # An RNN writes by reading its own output: draw a word, feed it in, and draw the next. The hidden vector
-# is not a distribution over words, so each draw goes through the head, which gives a score $z_w$ to
+# is not a distribution over words, so each draw goes through the head, which gives a score $s_w$ to
 # every word.
 #
 # Drawing straight from the softmax is faithful to the model, faults and all. Thousands of unsuitable
 # words each have a tiny probability, together they have a good deal, and one bad draw derails the
 # sentence. There are three common ways to trade variety for safety.
 #
-# - **Temperature** $T$ divides the scores: $P(w) \propto \exp(z_w / T)$. Below 1 it favours the likely
+# - **Temperature** $T$ divides the scores: $P(w) \propto \exp(s_w / T)$. Below 1 it favours the likely
 #   words, and above 1 it evens things out. As $T$ nears 0 the best word always wins, which is called
 #   **greedy** decoding.
 # - **Top-k** keeps only the $k$ likeliest words.
@@ -690,7 +694,7 @@ lmlib.plots.bars(
 # | setting | ferry | bus | tram | barge | working |
 # | --- | --- | --- | --- | --- | --- |
 # | the model | 0.5 | 0.3 | 0.15 | 0.05 | |
-# | $T = 0.5$ | 0.685 | 0.247 | 0.062 | 0.007 | doubling a score squares its weight; the squares total 0.365 |
+# | $T = 0.5$ | 0.685 | 0.247 | 0.062 | 0.007 | doubling a score squares its exp; the squares total 0.365 |
 # | $k = 2$ | 0.625 | 0.375 | 0 | 0 | divide by 0.8 |
 # | $p = 0.9$ | 0.526 | 0.316 | 0.158 | 0 | 0.8 is not enough, so *tram* stays; divide by 0.95 |
 #

@@ -100,7 +100,7 @@ lmlib.table(
 # ## Vanishing gradients
 #
 # To learn that *books* calls for *are*, the network needs the loss at *are* to send a gradient back to
-# *books*. Notebook 9 called the state $s_t$; here we follow torch and call it $h_t$, for *hidden vector*.
+# *books*. The state $h_t$ is also called the *hidden vector*.
 # Take an Elman network with one unit, $h_t = \tanh(w x_t + u h_{t-1} + b)$. The slope of
 # $\tanh$ at that point is $1 - h_t^2$, so by the chain rule
 #
@@ -193,7 +193,8 @@ lmlib.plots.lines(
 # ## The LSTM
 #
 # The Elman network rewrites its whole state at each word, by a matrix and a squashing function. The
-# **long short-term memory** (Hochreiter and Schmidhuber, 1997) keeps a second vector beside $h$, the
+# **long short-term memory** (Hochreiter and Schmidhuber, 1997; the forget gate came later) keeps a
+# second vector beside $h$, the
 # **cell** $c$, which goes through neither. It is only scaled and added to, under the control of three
 # **gates**. A gate is a vector of numbers between 0 and 1, made by the sigmoid
 # $\sigma(z) = 1 / (1 + e^{-z})$.
@@ -386,8 +387,8 @@ else:
     lstm, whose = library_model("lstm", epochs=2), "library"
 
 # %% [markdown]
-# The training loss may jump part of the way through the second epoch. Each epoch starts at a new place in
-# the text, and at the jump the rows pass from text that they read recently to text that they read long ago.
+# The training loss may jump part of the way through the second epoch. That comes from the order of
+# reading, and is harmless: the model does better on text that it has read more recently.
 #
 # The model goes on the scoreboard alone, and then mixed with two friends from notebooks 4 and 5: Kneser–Ney, and a
 # cache of the document's recent words and word pairs. EM chooses the weights on the validation part.
@@ -466,7 +467,8 @@ lmlib.explore.gates(lstm, "the men opened a door . </s> she was waiting")
 #
 # $$P(w \mid h) = P(k \mid h)\, P(m \mid k, h) = \text{softmax}(A h)_k \cdot \text{softmax}(B_k h)_m.$$
 #
-# Here $h$ is the hidden vector, $A$ has a row for each class, and $B_k$ has a row for each word of class $k$.
+# Here $h$ is the hidden vector, which now stands in for the history $h$ of notebooks 1 to 6. $A$ has a
+# row for each class, and $B_k$ has a row for each word of class $k$.
 # Each class shares out exactly its own probability, so the total is 1: this is a different model, and no
 # approximation. In training we know the target, so we need only *its* class's words. That is $K + M$
 # scores in place of $K M$: for Brown, about 222 in place of 12,000.
@@ -565,7 +567,7 @@ lmlib.table(rows, f"One pass over {len(little.train):,} tokens")
 def minimal_pair_accuracy(pairs: Sequence[Pair], log_probability: Callable[[Word, Context], float]) -> float:
     """The mean mark on one or more pairs, as a percentage from 0 to 100.
 
-    A pair is (history, right, wrong): three tuples of words. An ending's score is the sum of
+    A Pair is a named tuple (history, right, wrong) of tuples of words. An ending scores the sum of
     log_probability(word, so_far) over its words, where so_far is a tuple of the history and then
     the ending's earlier words. Add no BOS or EOS. A log probability may be -math.inf.
 
@@ -726,7 +728,7 @@ billion_word = {
     "LSTM-2048, adaptive softmax (Grave et al. 2016)": 43.9,
     "LSTM-2048 (Jozefowicz et al. 2016)": 43.7,
     "two-layer LSTM-2048, adaptive softmax (Grave et al. 2016)": 39.8,
-    "two-layer LSTM-8192 (Jozefowicz et al. 2016)": 30.0,
+    "two-layer LSTM-8192, reading characters (Jozefowicz et al. 2016)": 30.0,
 }
 on_the_board = {row["model"]: row["test"] for row in lmlib.scoreboard.show().rows}
 rows = []

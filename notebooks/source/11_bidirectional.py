@@ -489,7 +489,7 @@ lmlib.table(rows)
 # order. A biRNN offers something better: two of its states have read the entire sentence. They are at opposite
 # ends, the forward state at the last word and the backward state at the first.
 #
-# $$s = [\,\overrightarrow{h}_n \,;\, \overleftarrow{h}_1\,].$$
+# $$\text{sentence vector} = [\,\overrightarrow{h}_n \,;\, \overleftarrow{h}_1\,].$$
 #
 # The formulas count words from 1, so in code these are places `n - 1` and `0`.
 #
@@ -595,7 +595,8 @@ lmlib.table(rows)
 #
 # $$\text{scores}_t,\ h_t = \text{step}\big([\,\text{embed}(w_{t-1}) \,;\, c\,],\ h_{t-1}\big), \qquad w_0 = \texttt{BOS}.$$
 #
-# If $c$ is the sentence vector of a French sentence and the output is English, this is a translation system, called
+# This $c$ is the *condition*, and has nothing to do with an LSTM's cell. If it is the sentence vector
+# of a French sentence and the output is English, this is a translation system, called
 # an **encoder–decoder**. If $c$ describes a photograph, it writes captions. Ours will be one learned vector for
 # each of Brown's genres.
 #

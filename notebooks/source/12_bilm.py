@@ -177,10 +177,11 @@ lmlib.table(
 # state knows only the words to the left. So we add a second language model, which reads from the right. The chain
 # rule is as true in one direction as in the other:
 #
-# $$P(w_1, \dots, w_n) = \prod_t P(w_t \mid w_1, \dots, w_{t-1}) = \prod_t P(w_t \mid w_{t+1}, \dots, w_n).$$
+# $$P(w_1, \dots, w_n) = \prod_{t=1}^{n+1} P(w_t \mid w_0, \dots, w_{t-1}) = \prod_{t=0}^{n} P(w_t \mid w_{t+1}, \dots, w_{n+1}).$$
 #
-# The pair is a **bidirectional language model**, or **biLM**. Each direction needs a marker to start from and a
-# marker to predict at the end. One marker, on both sides of the sentence, serves as the start and the stop for both
+# The pair is a **bidirectional language model**, or **biLM**. Each direction needs a marker to start
+# from and a marker to predict at the end: these are $w_0$ and $w_{n+1}$. One marker, on both sides of
+# the sentence, serves as the start and the stop for both
 # directions, and we use `EOS` because it is a word that can be predicted. Both models then read the same row. At
 # each place the forward model predicts the token to the right, and the backward model the token to the left.
 #
@@ -403,7 +404,7 @@ autograder.grade("two_way_loss", points=3)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Here are your three pieces together, with two parts from notebook 10 that you do not need in detail: a fast
+# Here are your three pieces together, with two familiar parts that you do not need in detail: a fast
 # softmax that uses the word vectors as its weights, and `nn.LayerNorm`, which rescales a vector to a mean of 0 and
 # a variance of 1. Each stack has two layers of 128 units, and we train for two epochs.
 #
@@ -623,8 +624,8 @@ neighbours("play", *(texts[0] for texts in uses.values()))
 # own sense, which no single vector could have done. The mistakes are telling: a noun may be taken for the other
 # noun, but not for a verb.
 #
-# Here are all sixteen of our example sentences on a map. It shows the two axes along which their vectors differ
-# most, as in notebook 8.
+# Here are all sixteen of our example sentences on a map. As in notebook 8, distances on the page match
+# those between the vectors as well as two dimensions allow.
 
 # %% tags=["experiment"]
 points = torch.stack([top_vector("play", text) for texts in uses.values() for text in texts])
@@ -655,7 +656,8 @@ lmlib.explore.layers(bilm, "play", examples)
 #
 # Choose another word with two senses, such as *light*, *right*, *state* or *left*. Write a sentence for each sense,
 # in lower case and with spaces round the punctuation, and call `neighbours("left", "she left the room .", …)`.
-# (This needs the real text, not the tiny profile.) Report what you find. Then try to fool the model, with a
+# (This needs the real corpus, not the generated practice text.) Report what you find. Then try to fool
+# the model, with a
 # sentence in which the nearest words suggest one sense and the whole sentence another. What does the result tell
 # you about what the vectors describe?
 
@@ -699,7 +701,7 @@ lmlib.explore.layers(bilm, "play", examples)
 # its characters, with a **convolutional network**, or CNN. Each character has a small vector. A **filter** is a set
 # of weights that slides along the word, scores each run of a few characters, and keeps its best score. One filter
 # may come to look for *-ing* at the end of a word, and another for digits. A small feed-forward network turns the
-# filters' scores into $x_t$. Nothing else changes, and the softmax still predicts whole words.
+# filters' scores into $x_t$. The softmax still predicts whole words, and now needs weights of its own.
 #
 # ### A larger biLM, on a GPU
 #

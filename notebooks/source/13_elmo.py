@@ -63,7 +63,8 @@ print(f"Two sentences of 3 and 2 words give {list(layers.shape)}, which is [word
 # %% [markdown]
 # ## What does each layer know?
 #
-# A **probe** is a classifier that reads one frozen layer, and is kept too simple to work anything out for itself.
+# A **linear probe** (no relation to notebook 5's probe sets) is a classifier that reads one frozen
+# layer, and is kept too simple to work anything out for itself.
 # If a linear map can get a word's part of speech from a vector, then the part of speech is there, near the surface.
 #
 # The quickest linear classifier needs no training loop. Put the $N$ tokens' vectors in the rows of $X$. Let $Y$
@@ -256,19 +257,19 @@ lmlib.table(
 # No one layer is best for everything, and ELMo does not pick one. Each task learns its own weighted average, the
 # **scalar mix**:
 #
-# $$\text{ELMo}_t = \gamma \sum_{j=0}^{L} s_j\ \text{norm}\big(h_t^{(j)}\big), \qquad s = \text{softmax}(a).$$
+# $$\text{ELMo}_t = \gamma \sum_{j=0}^{L} \alpha_j\ \text{norm}\big(h_t^{(j)}\big), \qquad \alpha = \text{softmax}(s).$$
 #
 # As in notebook 12, $h_t^{(j)}$ is token $t$'s vector in layer $j$, and there are $L$ layers above layer 0; we have
-# $L = 2$. The task learns only $L + 2$ numbers here: a score $a_j$ for each layer, and one scale $\gamma$. The
-# softmax makes the weights $s_j$ positive with a sum of 1, so they say *which* layers to use, and $\gamma$ says
-# *how much*. With $a = 0$, the usual start, the mix is a plain mean.
+# $L = 2$. The task learns only $L + 2$ numbers here: a score $s_j$ for each layer, and one scale $\gamma$. The
+# softmax makes the weights $\alpha_j$ positive with a sum of 1, so they say *which* layers to use, and $\gamma$ says
+# *how much*. With $s = 0$, the usual start, the mix is a plain mean.
 #
 # A biLM's layers differ a good deal in scale, and a large one would drown the rest. So $\text{norm}$ first gives
 # each vector a mean of 0 and a variance of 1. It is the layer norm of notebook 8, with no weights of its own:
 # `nn.functional.layer_norm(x, [size])` applies it along the last axis.
 #
-# **By hand.** A token has two layers, (0, 20) and (7, 3). Their norms are (−1, 1) and (1, −1). With
-# $a = (\ln 3, 0)$ the weights are $3/4$ and $1/4$, and the average is $(-1/2,\ 1/2)$. With $\gamma = 4$ the result
+# **By hand.** A token has two layers, (0, 20) and (7, 3). Normalised, they are (−1, 1) and (1, −1). With
+# $s = (\ln 3, 0)$ the weights are $3/4$ and $1/4$, and the average is $(-1/2,\ 1/2)$. With $\gamma = 4$ the result
 # is (−2, 2).
 #
 # ### Exercise: `scalar_mix` (3 points, about 10 minutes)
@@ -515,8 +516,8 @@ lmlib.table(
 #
 # A colleague reads your chart and writes, “contextual word vectors improve tagging by N points”, where N is the gap
 # between the first row and the last. Report your own N for both tagging tasks. How much of it is due to context,
-# and which rows tell you so? Rewrite the sentence so that your results support it. (Use the real text: on the tiny
-# profile these models barely train.)
+# and which rows tell you so? Rewrite the sentence so that your results support it. (Use the real
+# corpora: on the generated practice text these models barely train.)
 
 # %% [markdown] question="where-from" points=3
 # ### BEGIN SOLUTION

@@ -1,4 +1,5 @@
 from collections import Counter
+from collections.abc import Callable
 from random import Random
 
 from autograder.hidden.inputs import random_words
@@ -10,24 +11,25 @@ DRAWS = 1500
 MARGIN = 0.07
 
 
-def script(sentence: list[Word]) -> dict[Context, dict[Word, float]]:
+def script(sentence: list[Word]) -> Callable[[Context], dict[Word, float]]:
     """A model that can only say this sentence, and lists an impossible word too."""
-    return {
+    table = {
         (BOS, *sentence[:place]): {"NEVER": 0.0, word: 1.0}
         for place, word in enumerate([*sentence, EOS])
     }
+    return lambda history: table[history]
 
 
 @part("stopping at the end marker")
 def stops(answer: Answer, rng: Random) -> None:
     for sentence in ([*random_words(rng, rng.randint(1, 7)), ".", "!"], []):
-        expect(answer(script(sentence).__getitem__, Random(rng.random()), 20), sentence)
+        expect(answer(script(sentence), Random(rng.random()), 20), sentence)
 
 
 @part("stopping at max_words")
 def limit(answer: Answer, rng: Random) -> None:
     sentence, most = random_words(rng, 8), rng.randint(1, 8)
-    expect(answer(script(sentence).__getitem__, Random(rng.random()), most), sentence[:most])
+    expect(answer(script(sentence), Random(rng.random()), most), sentence[:most])
 
 
 @part("drawing each sentence as often as its probability", weight=2, trials=1)

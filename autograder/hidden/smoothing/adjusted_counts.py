@@ -14,7 +14,8 @@ def compare(answer: Answer, rng: Random, sample: Sample, contexts: Iterable[Cont
         # Each occurrence of the context is split among the words.
         tokens = sample.followers.get(context, [])
         expected = {word: sum(share for _ in tokens) for word, share in shares.items()}
-        expect(answer(context, counts, lambda w, h: model[h][w], vocabulary), expected)
+        got = answer(context, counts, lambda word, context: model[context][word], vocabulary)
+        expect(got, expected)
 
 
 @part("contexts that were seen", trials=2)

@@ -31,7 +31,8 @@ CHECK = PublicCheck(
             "the only prediction is EOS straight after BOS: ln 0.2",
         ),
         Case(
-            'sentence_log_probability(["rain", "fell"], lambda w, h: 0.0 if w == "fell" else 0.1)',
+            'sentence_log_probability(["rain", "fell"], '
+            'lambda word, history: 0.0 if word == "fell" else 0.1)',
             -math.inf,
             "one impossible word makes the sentence impossible",
             law="zero-probability",

@@ -1,4 +1,5 @@
 from lmlib.checks.spec import Case, Hints, PublicCheck
+from lmlib.probes import Pair
 
 CHECK = PublicCheck(
     given="""
@@ -10,10 +11,11 @@ CHECK = PublicCheck(
         def bigram(word, history):
             return after.get(history[-1], {}).get(word, -math.inf)
         def pair(right, wrong):
-            return ("the", "keys"), tuple(right.split()), tuple(wrong.split())
+            return Pair(("the", "keys"), tuple(right.split()), tuple(wrong.split()))
         def likes_the_fourth_token(word, history):
             return -1.0 if (*history, word) == ("the", "keys", "are", "here") else -2.0
     """,
+    tools={"Pair": Pair},
     cases=(
         Case(
             'minimal_pair_accuracy([pair("are", "is"), pair("are", "were"), pair("is", "were"), '

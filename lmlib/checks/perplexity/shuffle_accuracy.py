@@ -2,16 +2,16 @@ from lmlib.checks.spec import Case, Hints, PublicCheck
 
 CHECK = PublicCheck(
     given="""
-        def likes_alphabetical(sentence):
-            return -1.0 if list(sentence) == sorted(sentence) else -9.0
-        def dislikes_alphabetical(sentence):
-            return -10.0 - likes_alphabetical(sentence)
-        def likes_a_early(sentence):
-            return -1.0 - list(sentence).index("a")
-        def blind_to_order(sentence):
-            return -1.0 * len(set(sentence))
-        def blind_but_for_rounding(sentence):
-            return -5.0 + 1e-13 * likes_alphabetical(sentence)
+        def likes_alphabetical(words):
+            return -1.0 if list(words) == sorted(words) else -9.0
+        def dislikes_alphabetical(words):
+            return -10.0 - likes_alphabetical(words)
+        def likes_a_early(words):
+            return -1.0 - list(words).index("a")
+        def blind_to_order(words):
+            return -1.0 * len(set(words))
+        def blind_but_for_rounding(words):
+            return -5.0 + 1e-13 * likes_alphabetical(words)
         alphabet = list("abcdefghijklmnopqrstuvwxyz")
         rng = Random(0)
     """,
@@ -43,7 +43,7 @@ CHECK = PublicCheck(
             "−0.001 against −0.009 is a narrow win, but far more than rounding",
         ),
         Case(
-            "shuffle_accuracy([alphabet], lambda sentence: -math.inf, rng, 4)",
+            "shuffle_accuracy([alphabet], lambda words: -math.inf, rng, 4)",
             0.5,
             "both sides are impossible, so every contest is a tie",
             law="impossible-ties",

@@ -1,7 +1,10 @@
 """What a classifier gets right, and what its hidden units respond to."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
 
 from lmlib.errors import UserError
 from lmlib.neural.sentiment.datasets import Examples
@@ -24,16 +27,18 @@ def activity_by_kind(model: nn.Module, examples: Examples) -> dict[str, Tensor]:
     That layer is whatever goes into the last nn.Linear to be called, so names do not matter.
     """
     seen: list[Tensor] = []
-    hooks = [
-        layer.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0]))
-        for layer in model.modules()
-        if isinstance(layer, nn.Linear)
-    ]
-    try:
+
+    class Watch(TorchFunctionMode):
+        def __torch_function__(
+            self, func: Any, types: Any, args: Any = (), kwargs: Any = None
+        ) -> Any:
+            # Not a hook on the layers, which an answer that calls this function would pass by.
+            if func is nn.functional.linear:
+                seen.append(args[0] if args else kwargs["input"])
+            return func(*args, **kwargs or {})
+
+    with Watch():
         model(examples.ids)
-    finally:
-        for hook in hooks:
-            hook.remove()
     if len(seen) < 2:
         raise UserError("This model has no hidden layer to look at. Give it two nn.Linear layers.")
     return _means_by_kind(seen[-1], examples)

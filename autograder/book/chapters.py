@@ -34,6 +34,8 @@ def _cell(cell: NotebookNode) -> NotebookNode:
     shown: NotebookNode = new_markdown_cell(text)
     if cell.cell_type == "code":
         shown = new_code_cell(text, outputs=list(filter(None, map(_output, cell.outputs))))
+        if cell.metadata.get("jupyter", {}).get("source_hidden"):
+            shown.metadata.tags = ["hide-input"]
     return shown
 
 

@@ -41,6 +41,9 @@ def instructor_edition(name: str) -> NotebookNode:
         written, cell.metadata = cell.metadata, NotebookNode()
         if "tags" in written:
             cell.metadata.tags = written.tags
+        if written.get("folded"):
+            # JupyterLab's setting and Colab's for showing only a cell's first line.
+            cell.metadata.update(jupyter={"source_hidden": True}, cellView="form")
         if role := _role(name, cell, written):
             cell.metadata.nbgrader = from_dict(role)
             cell.id = role["grade_id"]

@@ -78,8 +78,8 @@ class AdaptiveSoftmax(nn.Module):
             functional.linear(hidden, *layer).log_softmax(-1) for layer in self._layers()
         )
         common = self.edges[1]
-        rare = (first[:, common + number, None] + band for number, band in enumerate(bands))
-        return torch.cat([first[:, :common], *rare], dim=-1)
+        rare = (first[..., common + number, None] + band for number, band in enumerate(bands))
+        return torch.cat([first[..., :common], *rare], dim=-1)
 
 
 class FullSoftmax(AdaptiveSoftmax):

@@ -60,22 +60,37 @@ def neighbours(
 def word_map(
     groups: Mapping[str, Sequence[str]], vectors: Tensor, vocabulary: Vocabulary
 ) -> dict[str, dict[str, tuple[float, float]]]:
-    """Places on a page for the known words, about as far apart as their unit vectors are.
+    """`vector_map` of the known words, each with its row of `vectors`."""
+    return vector_map(
+        {
+            name: {word: vectors[vocabulary.id(word)] for word in group if word in vocabulary}
+            for name, group in groups.items()
+        }
+    )
 
-    The groups have no effect on the places. The method is multidimensional scaling, by
-    stress majorisation from the first two principal components.
+
+def vector_map(
+    groups: Mapping[str, Mapping[str, Tensor]],
+) -> dict[str, dict[str, tuple[float, float]]]:
+    """Places on a page for labelled vectors, about as far apart as their unit vectors are.
+
+    The groups have no effect on the places, and one label stands for one vector. The method is
+    multidimensional scaling, by stress majorisation from the first two principal components.
     """
-    words = sorted({word for group in groups.values() for word in group if word in vocabulary})
+    vectors = {label: vector for group in groups.values() for label, vector in group.items()}
+    words = sorted(vectors)
     if len(words) < 2:
         return {}
-    units = nn.functional.normalize(vectors.detach().cpu()[vocabulary.ids(words).tolist()].double())
+    units = nn.functional.normalize(
+        torch.stack([vectors[w] for w in words]).detach().cpu().double()
+    )
     wanted, centred = torch.cdist(units, units), units - units.mean(0)
     places = centred @ torch.linalg.svd(centred, full_matrices=False).Vh[:2].T
     for _ in range(MAP_STEPS):
         stretch = (wanted / torch.cdist(places, places).clamp(min=1e-9)).fill_diagonal_(0)
         places = (stretch.sum(1, keepdim=True) * places - stretch @ places) / len(words)
     found = {word: (x, y) for word, (x, y) in zip(words, places.tolist(), strict=True)}
-    return {name: {w: found[w] for w in group if w in found} for name, group in groups.items()}
+    return {name: {w: found[w] for w in group} for name, group in groups.items()}
 
 
 def noun_examples(

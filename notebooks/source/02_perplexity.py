@@ -487,8 +487,8 @@ lmlib.plots.histogram(
 )
 
 # %% [markdown]
-# We have no more validation sets, but the **bootstrap** imitates them. From our $D$ documents, draw
-# $D$ at random **with replacement**, so that some come twice and some not at all, and score that
+# We have no more validation sets, but the **bootstrap** imitates them. From our documents, draw
+# as many again at random **with replacement**, so that some come twice and some not at all, and score that
 # text. Repeat for a few thousand **rounds**. The middle 95% of the results is a **95% interval**: it
 # shows how far the result depends on which documents we happened to get. We draw whole documents
 # because the sentences of one share a topic, and are easy or hard together.
@@ -523,16 +523,16 @@ lmlib.plots.histogram(
 def bootstrap_interval(a: Report, b: Report, rng: Random, rounds: int) -> tuple[float, float]:
     """The paired 95% interval (low, high) for model a's perplexity divided by model b's.
 
-    A Report says how one model did on the D ≥ 1 documents. It has three fields:
+    A Report says how one model did on one or more documents. It has three fields:
         vocabulary  the set of words that the model predicts
-        losses      for each document, the mean of −ln P over its predictions (finite)
-        sizes       for each document, its number of predictions (the same in both reports)
+        losses      for each document, H_d, the mean of −ln P over its predictions (finite)
+        sizes       for each document, N_d, its number of predictions (the same in both reports)
 
     Raise ValueError unless the two vocabularies have the same words. In each of the `rounds` (100
-    or more), draw D documents with replacement, all equally likely, using `rng`, and find the ratio
-    on the drawn text as a whole. Then sort the ratios, and return the two that stand 2.5% and 97.5%
-    of the way along the sorted list: of 1,000, about the 25th and the 975th. Any way of rounding
-    those positions, or of interpolating between neighbours, will do.
+    or more), use `rng` to draw as many documents as there are, with replacement and all equally
+    likely, and find the ratio on the drawn text as a whole. Then sort the ratios, and return the two
+    that stand 2.5% and 97.5% of the way along the sorted list: of 1,000, about the 25th and the
+    975th. Any way of rounding those positions, or of interpolating between neighbours, will do.
 
     Do not call: lmlib.judging.ratio_interval.
     """
@@ -807,6 +807,6 @@ for name, model in {"two words": cheats[2], "always sure": always_sure}.items():
 #   that sum to 1. A paired bootstrap says whether the difference is more than luck.
 # - Perplexity is an intrinsic measure. If you have a task, measure the task as well.
 #
-# Of the models that you can build so far, only the uniform and unigram models have a finite perplexity, and the
-# black box beats it by 169 to 463. **Next**, notebook 3 starts to open the box, by getting rid of
+# Of the models that you can build so far, only the uniform and unigram models have a finite
+# perplexity, and the black box beats the better of them by 169 to 463. **Next**, notebook 3 starts to open the box, by getting rid of
 # the zeros.

@@ -753,6 +753,7 @@ def estimate_discounts(table):
 
 
 orders = (2, 3, 4)
+# These figures are for the real Brown, so none is shown beside the generated practice text.
 kenlm = {2: 180.95, 3: 169.01, 4: 168.25, 5: 167.92} if brown.profile != "tiny" else {}
 yours = lmlib.solved("continuation_counts", "summarise_contexts", "kneser_ney", "modified_discounts")
 whose = "yours" if yours else "library"

@@ -566,7 +566,7 @@ for order, name in [(1, "unigram, by counting"), (2, "Kneser–Ney bigram"), (3,
     results[name] = lmlib.perplexity(lmlib.NgramModel.train(brown.train.sentences, order, "kneser-ney", vocabulary=small), brown.valid)
 
 for T, name in [(1, "linear: one back"), (2, "linear: one back and two back")]:
-    seen, held_out = (part._replace(features=part.features[:, :T]) for part in (training, validation))
+    seen, held_out = (small_linear.Examples(part.features[:, :T], part.targets) for part in (training, validation))
     [(weights, bias)] = fit(seen, F=T * (V + 1), V=V, epochs=1, rate=8)
     results[name] = perplexity(weights, bias, held_out)
 

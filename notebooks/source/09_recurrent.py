@@ -88,7 +88,7 @@ lmlib.table({"history": h, "Kneser–Ney's probability of “)”": chance_of_cl
 # This is the **Elman network**, the simplest RNN. (Its $U$ is not notebook 8's output matrix, which
 # tying removed.) $W$ says how a word changes the state, $U$ says what
 # becomes of the old state, and tanh keeps every unit between −1 and 1. The next word is predicted from
-# $h_t$. Since $h_t$ depends on $h_{t-1}$, which depends on $s_{t-2}$, the whole history has a say: there
+# $h_t$. Since $h_t$ depends on $h_{t-1}$, which depends on $h_{t-2}$, the whole history has a say: there
 # is no Markov assumption.
 #
 # **By hand.** Take a state of one unit, with $W = 3$ and $b = 0$. Let $x$ be 1 for an opening bracket
@@ -110,7 +110,7 @@ lmlib.table({"history": h, "Kneser–Ney's probability of “)”": chance_of_cl
 
 # %%
 def elman_step(x: Tensor, state: Tensor, W: Tensor, U: Tensor, b: Tensor) -> Tensor:
-    """The new state, [batch, size]: tanh(W x + U s + b) for each row's input x and old state s.
+    """The new state, [batch, size]: tanh(W x + U h + b) for each row's input x and old state h.
 
     x is [batch, features] and state is [batch, size]. W is [size, features], U is [size, size]
     and b is [size]. Gradients must reach all five. Here and below, leave the arguments unchanged
@@ -144,7 +144,7 @@ autograder.grade("elman_step", points=2)
 # ```text
 # predict      the       ferry     leaves     </s>
 #               ↑          ↑          ↑          ↑
-#   zeros  →   s₀    →    s₁    →    s₂    →    s₃
+#   zeros  →   h₀    →    h₁    →    h₂    →    h₃
 #               ↑          ↑          ↑          ↑
 # read         <s>        the       ferry     leaves
 # ```
@@ -195,8 +195,8 @@ autograder.grade("unroll", points=3)
 # %% [markdown]
 # Those two functions are the heart of a language model. The class below puts an embedding before them,
 # and we call the result the model's **body**: it turns ids into a hidden vector at each place. A
-# **head** turns a hidden vector into a score for each word. (Ours gives log probabilities, which serve
-# as scores: their softmax is the probabilities.)
+# **head** turns a hidden vector into a score for each word. (Ours does so in `head.distribution`. It
+# gives log probabilities, which serve as scores: their softmax is the probabilities.)
 #
 # Two parts are supplied for speed. `nn.LayerNorm` shifts and scales a vector so that its units have
 # mean 0 and variance 1 (and then applies a learned scale and shift), which lets training take large
@@ -265,8 +265,9 @@ lmlib.plots.columns(
 # the true word, whatever it predicted, which is called **teacher forcing**.
 #
 # A tensor's rows have one length, and sentences do not, so we **pad** the short ones on the right. A
-# padded target is `PAD`, which is −100 and no word's id. A padded input can be any token, since the
-# state flows only to the right and nothing that we score comes after it.
+# padded target is `PAD`, which is −100 and no word's id. Unlike in notebook 7, a padded *input* is not
+# `PAD`, since it goes straight into the embedding. It can be any token: the state flows only to the
+# right, and nothing that we score comes after it.
 #
 # | sentence | inputs | targets |
 # | --- | --- | --- |
@@ -497,7 +498,7 @@ lmlib.scoreboard.add(name, rnn)
 # %% tags=["experiment"]
 def scores_and_state(inputs, state):
     hidden, state = rnn.network.body(inputs, state)
-    return rnn.network.head.distribution(hidden.flatten(0, 1)).unflatten(0, inputs.shape), state
+    return rnn.network.head.distribution(hidden), state
 
 
 sentences = brown.valid.sentences[:32]
@@ -505,7 +506,7 @@ print(f"The library's perplexity on these sentences: {lmlib.perplexity(rnn, [sen
 if lmlib.solved("shift_and_pad", "mean_token_loss"):
     ids = [data.vocabulary.ids(sentence).tolist() for sentence in sentences]
     for size in (1, 5, 32):
-        batches = [shift_and_pad(ids[i : i + size], bos=data.bos, eos=1) for i in range(0, len(ids), size)]
+        batches = [shift_and_pad(ids[i : i + size], bos=data.bos, eos=data.vocabulary.id(EOS)) for i in range(0, len(ids), size)]
         padding = torch.cat([targets.flatten() == PAD for _, targets in batches]).float().mean()
         with torch.no_grad():
             loss = mean_token_loss(scores_and_state, batches)
@@ -724,7 +725,7 @@ def sampling_distribution(
     1. `temperature` may be as small as 1e-6. It may also be 0: then the best word has probability 1.
     2. `top_k` is 1 or more. If it is None, or more than V, all the words stay.
     3. `top_p` is above 0 and at most 1. Keep the fewest of the likeliest words that total at least
-       `top_p`. A word that is cut has probability 0.
+       `top_p`, so that 1 cuts nothing. A word that is cut has probability 0.
 
     Do not call: lmlib.sampling.
     """
@@ -776,7 +777,7 @@ def write(model, seed, max_words=40, **settings):
     word, state, words = EOS, None, []
     while len(words) < max_words:
         hidden, state = body(torch.tensor([[vocabulary.id(word)]]), state)
-        probabilities = sampling_distribution(hidden[0, 0], lambda h: head.distribution(h[None])[0], **settings)
+        probabilities = sampling_distribution(hidden[0, 0], head.distribution, **settings)
         word = vocabulary.words[torch.multinomial(probabilities, 1, generator=generator)]
         if word == EOS:
             break
@@ -799,7 +800,7 @@ for title, model in writers.items():
 
 # %% tags=["experiment"]
 addresses = lmlib.corpus("state_union")
-length = 100 if addresses.profile == "tiny" else 600
+length = 600
 known_pairs = {pair for sentence in addresses.train.sentences for pair in pairwise([EOS, *sentence, EOS])}
 
 

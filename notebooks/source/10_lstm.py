@@ -23,7 +23,8 @@
 # runtime. There the next cell asks you for the kit, `student-kit.zip`, and installs it. (From a clone,
 # `git archive -o kit.zip HEAD` makes such a file.) Anywhere else the cell does nothing.
 
-# %% tags=["experiment"]
+# %% tags=["experiment"] folded=true
+# @title Install the kit (only in Colab)
 import subprocess
 import sys
 
@@ -259,8 +260,9 @@ autograder.grade("lstm_cell", points=4)
 
 # %% [markdown]
 # torch's `nn.LSTM` is your cell in a compiled loop. Given vectors of [batch, time, size] and a state
-# `(h, c)`, or None for zeros, it returns the $h$ of every position and the last state. Let us make sure
-# that it hides nothing, and use it from here on.
+# `(h, c)`, or None for zeros, it returns the $h$ of every position and the last state. (In that state, $h$ and
+# $c$ are each [1, batch, units]; you will only ever pass it on.) Let us make sure that it hides nothing, and use
+# it from here on.
 
 # %% tags=["experiment"]
 if lmlib.solved("lstm_cell"):
@@ -308,10 +310,12 @@ lmlib.plots.lines(
 #   way up and never to the state, where it would wipe the memory that we have just built.
 #
 # $$\begin{aligned}
-# x^{(1)} &= \text{LSTM}_1\big(\text{drop}(\text{embed}(\text{inputs}))\big) \\
-# x^{(n)} &= x^{(n-1)} + \text{LSTM}_n\big(\text{drop}(x^{(n-1)})\big) \qquad n = 2, \dots, L \\
-# \text{hidden} &= \text{drop}\big(\text{norm}(x^{(L)})\big)
+# h^{(1)} &= \text{LSTM}_1\big(\text{drop}(\text{embed}(\text{inputs}))\big) \\
+# h^{(j)} &= h^{(j-1)} + \text{LSTM}_j\big(\text{drop}(h^{(j-1)})\big) \qquad j = 2, \dots, L \\
+# \text{hidden} &= \text{drop}\big(\text{norm}(h^{(L)})\big)
 # \end{aligned}$$
+#
+# Here $h^{(j)}$ is the output of layer $j$ of $L$, at every place.
 #
 # **By hand.** The check uses stand-ins that are easy to follow: a word's vector is its id, a "layer"
 # keeps a running total, and the "norm" adds 10. With dropout off, layer 1 turns 1, 2, 4 into 1, 3, 7.

@@ -111,7 +111,7 @@ tag_the_pairs(one_way=one_way)
 # | flipped whole: wrong | (pad) | (pad) | leaves | ferry | the |
 # | reversed: right | leaves | ferry | the | (pad) | (pad) |
 #
-# In a row of $n$ words, place $t$ takes what was at $n - 1 - t$ if $t < n$, and otherwise keeps what it has.
+# In a row of $m$ words, place $t$ takes what was at $m - 1 - t$ if $t < m$, and otherwise keeps what it has.
 #
 # A loop over the rows will do, with `row.flip(0)`, since tensors do not allow `[::-1]`. To manage without one, make
 # a [batch, time] tensor of the places to take from: `torch.where(condition, a, b)` chooses entry by entry, and
@@ -684,9 +684,7 @@ def write(genre):
 
 
 torch.manual_seed(0)
-genres = ["government", "learned", "news", "romance"]
-if "news" not in writer.genres:  # the tiny profile has its own
-    genres = writer.genres[:4]
+genres = [genre for genre in ("government", "learned", "news", "romance") if genre in writer.genres] or writer.genres
 lmlib.table({"genre": genre, "sentence": write(genre)} for genre in genres for _ in range(3))
 
 # %% [markdown]

@@ -21,7 +21,8 @@
 # runtime. There the next cell asks you for the kit, `student-kit.zip`, and installs it. (From a clone,
 # `git archive -o kit.zip HEAD` makes such a file.) Anywhere else the cell does nothing.
 
-# %% tags=["experiment"]
+# %% tags=["experiment"] folded=true
+# @title Install the kit (only in Colab)
 import subprocess
 import sys
 
@@ -177,10 +178,10 @@ lmlib.table(
 # state knows only the words to the left. So we add a second language model, which reads from the right. The chain
 # rule is as true in one direction as in the other:
 #
-# $$P(w_1, \dots, w_n) = \prod_{t=1}^{n+1} P(w_t \mid w_0, \dots, w_{t-1}) = \prod_{t=0}^{n} P(w_t \mid w_{t+1}, \dots, w_{n+1}).$$
+# $$P(w_1 \dots w_m) = \prod_{t=1}^{m+1} P(w_t \mid w_0 \dots w_{t-1}) = \prod_{t=0}^{m} P(w_t \mid w_{t+1} \dots w_{m+1}).$$
 #
 # The pair is a **bidirectional language model**, or **biLM**. Each direction needs a marker to start
-# from and a marker to predict at the end: these are $w_0$ and $w_{n+1}$. One marker, on both sides of
+# from and a marker to predict at the end: these are $w_0$ and $w_{m+1}$. One marker, on both sides of
 # the sentence, serves as the start and the stop for both
 # directions, and we use `EOS` because it is a word that can be predicted. Both models then read the same row. At
 # each place the forward model predicts the token to the right, and the backward model the token to the left.
@@ -191,7 +192,7 @@ lmlib.table(
 # | forward targets | ferries | leave | `</s>` | `PAD` | `PAD` |
 # | backward targets | `PAD` | `</s>` | ferries | leave | `PAD` |
 #
-# A sentence of $n$ words makes $n + 1$ predictions each way. As ever `PAD` is −100, and means that there is nothing
+# A sentence of $m$ words makes $m + 1$ predictions each way. As ever `PAD` is −100, and means that there is nothing
 # here.
 #
 # ### Exercise: `two_way_targets` (3 points, about 15 minutes)
@@ -248,7 +249,8 @@ autograder.grade("two_way_targets", points=3)
 # \overrightarrow{h}^{(j)} &= \overrightarrow{h}^{(j-1)} + \text{forwards}_j\big(\text{drop}(\overrightarrow{h}^{(j-1)})\big) \qquad j = 2, \dots, L
 # \end{aligned}$$
 #
-# Here $\overrightarrow{h}^{(j)}$ is the forward states at layer $j$ of $L$. The backward stack is the same, with
+# Here $\overrightarrow{h}^{(j)}$ is the forward states at layer $j$ of $L$. (In code, the forward states are `ahead`,
+# since they predict what lies ahead, and the backward ones `behind`.) The backward stack is the same, with
 # its own layers, reading from the right. As in notebook 11, reverse each row's tokens and leave its padding at the
 # end; read; and reverse the states again, so that each is back beside its own token. (You may do that around each
 # layer, or around the whole stack.)
@@ -325,7 +327,7 @@ autograder.grade("BiLM", points=5)
 # %% [markdown]
 # Never take a model's word for it that nothing leaks. The test is simple: change one token, and see which states
 # move. We do it for two untrained layers, in a biLM and in torch's stacked biRNN. The row has seven tokens, and we
-# change the one at place 3.
+# change the one at place 3. (`reversed_rows` is the library's version of notebook 11's `reverse_padded`.)
 
 # %% tags=["experiment"]
 def lstms(size, depth):
@@ -554,6 +556,7 @@ def nearest_in_context(query: Tensor, vectors: Tensor, lengths: Tensor, count: i
     `lengths` is [sentences]: the number of words in each, 1 or more. Padded places may hold any
     finite numbers, zeros included, and are never chosen. The query and the words' vectors are not
     zero, there are no ties, and 1 ≤ count ≤ sentences. Sentences and places are numbered from 0.
+    The tensors are on the CPU.
     """
     ### BEGIN SOLUTION
     cosines = nn.functional.normalize(vectors, dim=-1) @ (query / query.norm())
@@ -628,12 +631,16 @@ neighbours("play", *(texts[0] for texts in uses.values()))
 # those between the vectors as well as two dimensions allow.
 
 # %% tags=["experiment"]
-points = torch.stack([top_vector("play", text) for texts in uses.values() for text in texts])
-points = nn.functional.normalize(points) - nn.functional.normalize(points).mean(dim=0)
-flat = iter((points @ torch.linalg.svd(points).Vh[:2].T).tolist())
+from lmlib.neural.windows import vector_map
+
+
+def bracketed(text):
+    return text[text.index("[") + 1 : text.index("]")]
+
+
 lmlib.plots.scatter(
-    {sense: {text.partition("[")[2].partition("]")[0]: next(flat) for text in texts} for sense, texts in uses.items()},
-    title="In context, one word's vector becomes many", xlabel="first axis", ylabel="second axis",
+    vector_map({sense: {bracketed(text): top_vector("play", text) for text in texts} for sense, texts in uses.items()}),
+    title="In context, one word's vector becomes many", xlabel="first map direction", ylabel="second map direction",
 )
 
 # %% [markdown]

@@ -47,6 +47,11 @@ def test_outside_colab_it_does_nothing_and_grading_skips_it(cell, pip, capsys):
     assert cell.metadata.tags == ["experiment"]
 
 
+def test_it_is_folded_to_its_title(cell):
+    assert cell.source.startswith("# @title ")
+    assert (cell.metadata.jupyter.source_hidden, cell.metadata.cellView) == (True, "form")
+
+
 @pytest.mark.parametrize("name", ["student-kit.zip", "kit.zip", "student-kit (1).zip"])
 def test_in_colab_it_installs_the_upload_and_leaves_jupyter_alone(
     name, cell, pip, monkeypatch, capsys

@@ -96,8 +96,8 @@ CHECK = PublicCheck(
         "no-exponent": "These are differences of cross-entropy. Exponentiate, to get ratios of "
         "perplexity.",
         "index-out-of-range": "An index runs past the end of a list. If you draw with "
-        "rng.randint(0, D), it includes D, and the documents are numbered 0 to D − 1: use "
-        "rng.randrange(D). If the error is where you pick the ends, the positions are 0.025 and "
+        "rng.randint(0, n), it includes n, and n documents are numbered 0 to n − 1: use "
+        "rng.randrange(n). If the error is where you pick the ends, the positions are 0.025 and "
         "0.975 times the number of rounds.",
         "not-sorted": "Your low end can be above your high end. The rounds come in random order, "
         "so sort the ratios before you pick two, and return the smaller first. (sorted(ratios) "

@@ -98,6 +98,9 @@ def test_adaptive_softmax_starts_as_the_unigram_model_and_its_two_methods_agree(
     )
     hidden, targets = torch.linspace(-9, 9, 48).view(12, 4), torch.arange(12)
     assert torch.allclose(head(hidden, targets), head.distribution(hidden).diag(), atol=1e-5)
+    rows = head.distribution(hidden)
+    assert torch.allclose(head.distribution(hidden[5]), rows[5], atol=1e-5)
+    assert torch.allclose(head.distribution(hidden.view(2, 6, 4)), rows.view(2, 6, 12), atol=1e-5)
 
 
 def test_half_precision_trains_every_weight_to_nearly_the_same_loss(monkeypatch):

@@ -24,7 +24,8 @@ def format_value(value: object) -> str:
         return f"{number:.2e}"
     if abs(number) >= 10:
         return f"{number:,.{0 if abs(number) >= 1000 else 1}f}"
-    return f"{number:#.3g}" if number else "0"
+    # Zeros after a number that was rounded, or typed, would claim a precision that it lacks.
+    return f"{number:zg}" if number == round(number, 2) else f"{number:#.3g}"
 
 
 @dataclass(frozen=True, repr=False)

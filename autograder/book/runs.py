@@ -13,7 +13,6 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import nbformat
-from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode, from_dict
 
 from lmlib.atomic import write_text
@@ -102,10 +101,7 @@ def _run(notebook: NotebookNode, home: Path, left: NotebookNode) -> NotebookNode
             write_text(board, left.scoreboard)
         try:
             execute(notebook, Path(scratch), experiments=True)
-        except AssertionError as error:
-            # nbclient takes Ctrl-C for itself, stops the kernel, and then fails to stop it again.
-            if not isinstance(error.__context__, DeadKernelError):
-                raise
+        except KeyboardInterrupt:
             raise UserError("Interrupted. Run this again to go on from this notebook.") from None
     # The pages may be published, and where their builder keeps files is no reader's business.
     for output in (each for cell in _code(notebook) for each in cell.outputs if "text" in each):

@@ -114,4 +114,5 @@ def _summary(name: str, run: Run, cached: bool, language: bool) -> str:
         f"perplexity {best.valid_perplexity:.1f}" if language else f"loss {best.valid_loss:.3f}"
     )
     how = "loaded from an earlier run of" if cached else "trained in"
-    return f"{name}: {how} {run.seconds:.0f} s on the {run.device}. Validation {result}."
+    seconds = "under 1" if run.seconds < 1 else f"{run.seconds:.0f}"
+    return f"{name}: {how} {seconds} s on the {run.device}. Validation {result}."

@@ -15,8 +15,8 @@ TIMED_OUT = {
     "evalue": f"stopped after {SECONDS_PER_CELL} s",
     "traceback": [],
 }
-# The kernel's own warnings about its start-up are not the notebook's business.
-KERNEL_ARGUMENTS = ["--IPKernelApp.log_level=ERROR"]
+# The kernel's own complaints as it starts and stops are not the notebook's business.
+KERNEL_ARGUMENTS = ["--IPKernelApp.log_level=CRITICAL"]
 
 
 def execute(notebook: NotebookNode, folder: Path, *, experiments: bool) -> None:
@@ -42,6 +42,11 @@ def execute(notebook: NotebookNode, folder: Path, *, experiments: bool) -> None:
         raise UserError(
             "The kernel died while the notebook ran. Look for exit(), or code that fills memory."
         ) from None
+    except AssertionError as error:
+        # nbclient takes Ctrl-C for itself, stops the kernel, and then fails to stop it again.
+        if not isinstance(error.__context__, DeadKernelError):
+            raise
+        raise KeyboardInterrupt from None
 
 
 def errors_in(notebook: NotebookNode) -> list[str]:

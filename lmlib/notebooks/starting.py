@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lmlib.atomic import replacing
-from lmlib.locations import bundled
+from lmlib.locations import PACKAGE, bundled
 from lmlib.notebooks.reading import editions
 
 
@@ -27,7 +27,8 @@ def lab_command(folder: Path, options: Sequence[str]) -> list[str]:
         "--ip": "127.0.0.1",
         "--ServerApp.root_dir": str(folder.resolve()),
         "--LabApp.default_url": f"/lab/tree/{next(iter(editions()))}.ipynb",
-        # Nothing here needs the network, so JupyterLab need not look for news or updates.
+        # Nothing here needs the network, so JupyterLab need not offer news or look for updates.
+        "--LabApp.app_settings_dir": str(PACKAGE / "lab_settings"),
         "--LabApp.news_url": "None",
         "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager": "readonly",

@@ -41,7 +41,7 @@ def admit(name: str, model: LanguageModel, brown: Corpus) -> None:
         distribution = model.next_word(history)
         total = float(distribution.sum())
         if not abs(total - 1) <= TOLERANCE or distribution.min() < 0:
-            fault = "include a negative one" if distribution.min() < 0 else f"sum to {total:.4g}"
+            fault = "include a negative one" if distribution.min() < 0 else f"sum to {total:,.5g}"
             raise UserError(
                 f"{refusal} its probabilities {where} {fault}, so its perplexity would mean "
                 "nothing. Make them sum to 1 over the vocabulary, with none below 0."

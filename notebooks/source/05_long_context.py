@@ -622,8 +622,11 @@ mix_in("triggers", triggers, "library", triggers.parameters, trigger_seconds)
 # has its own unigram model $P(w \mid t)$. We are not told the topic, but every word that we read is
 # evidence, and Bayes' rule gives the **posterior** probability of each:
 #
-# $$P(t \mid w_1 \dots w_i) = \frac{P(t) \prod_{j \le i} P(w_j \mid t)}{\text{the same, summed over all topics}},
-# \qquad P(w \mid w_1 \dots w_i) = \sum_t P(t \mid w_1 \dots w_i)\, P(w \mid t).$$
+# $$P(t \mid w_1 \dots w_i) = \frac{P(t) \prod_{j \le i} P(w_j \mid t)}{\text{the same, summed over all topics}}.$$
+#
+# The posteriors then weigh the topics' predictions:
+#
+# $$P(w \mid w_1 \dots w_i) = \sum_t P(t \mid w_1 \dots w_i)\, P(w \mid t).$$
 #
 # This is interpolation again, but now the weights change as we read.
 #

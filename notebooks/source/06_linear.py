@@ -662,6 +662,10 @@ lmlib.plots.lines(curves, title="With no decay, more training makes the model wo
 # %% tags=["experiment"]
 linear = neural.train_preset("loglinear", data, name="The library's linear model")
 
+# %% [markdown]
+# The training loss falls off a cliff where the second epoch begins, and the validation loss hardly
+# moves: the model has rows for rare pairs of words, and recognises text that it has read before.
+
 # %% tags=["experiment"]
 kneser_ney, seconds = lmlib.scoreboard.timed(lmlib.NgramModel.train, brown.train.sentences, order=3, vocabulary=brown.vocabulary)
 mixture = lmlib.Mixture.tuned([kneser_ney, linear], brown.valid)

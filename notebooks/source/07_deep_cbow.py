@@ -67,9 +67,9 @@ reviews.encode("a dull , dull plot", "not bad", "good xylophone")
 # $$P(c \mid \text{sentence}) = \frac{e^{s_c}}{\sum_{k} e^{s_k}}.$$
 #
 # In the simplest classifier each word has a row of **votes**, one number for each class. The scores of
-# a sentence $w_1 \dots w_n$ are its words' votes added up, on top of a **bias**:
+# a sentence $w_1 \dots w_m$ are its words' votes added up, on top of a **bias**:
 #
-# $$s = \text{bias} + \sum_{t=1}^{n} \text{votes}[w_t].$$
+# $$s = \text{bias} + \sum_{t=1}^{m} \text{votes}[w_t].$$
 #
 # A sum ignores order, as if the words had been shaken in a bag, so this is the **bag-of-words** model.
 #
@@ -275,15 +275,15 @@ print("Most positive:", reviews.decode(leaning[-10:].flip(0)))
 # at random and training makes of them what it
 # needs. The embeddings are the rows of a table $E$, of shape [V, size].
 #
-# Sentences differ in length, so we **pool** a sentence's vectors into one by taking their mean, $m$. A
+# Sentences differ in length, so we **pool** a sentence's vectors into one by taking their mean, $\bar x$. A
 # **linear layer**, a matrix $W$ of shape [classes, size] and a bias $b$, then turns features into scores:
 #
-# $$m = \frac1n \sum_{t=1}^{n} E[w_t], \qquad s = W m + b.$$
+# $$\bar x = \frac1m \sum_{t=1}^{m} E[w_t], \qquad s = W \bar x + b.$$
 #
 # This is the **continuous bag of words**, or **CBOW**. (From here on a matrix has a row for each
 # output, as in torch. Notebook 6's had one for each feature.)
 #
-# **By hand.** Say that *witty* is $(3, 1, -2)$ and *plot* is $(1, -1, 4)$, so $m = (2, 0, 1)$. Then
+# **By hand.** Say that *witty* is $(3, 1, -2)$ and *plot* is $(1, -1, 4)$, so $\bar x = (2, 0, 1)$. Then
 #
 # $$s = \begin{pmatrix} -1 & 2 & 1 \\ 1 & 0 & 0.5 \end{pmatrix} \begin{pmatrix} 2 \\ 0 \\ 1 \end{pmatrix} + \begin{pmatrix} 0.5 \\ -1 \end{pmatrix} = \begin{pmatrix} -0.5 \\ 1.5 \end{pmatrix}.$$
 #
@@ -393,13 +393,13 @@ lmlib.plots.lines(
 #
 # ## CBOW is a bag of words
 #
-# A linear layer can be moved inside a mean, and the mean of $n$ copies of $b$ is $b$:
+# A linear layer can be moved inside a mean, and the mean of $m$ copies of $b$ is $b$:
 #
-# $$s = W \Big( \frac1n \sum_t E[w_t] \Big) + b = \frac1n \sum_t \big( \underbrace{W E[w_t] + b}_{\text{votes}[w_t]} \big).$$
+# $$s = W \Big( \frac1m \sum_t E[w_t] \Big) + b = \frac1m \sum_t \big( \underbrace{W E[w_t] + b}_{\text{votes}[w_t]} \big).$$
 #
 # The bracket depends on one word alone, so it is a row of votes. In the example, *witty* votes
 # $(-2.5, 1)$ and *plot* votes $(1.5, 2)$, and their mean is $(-0.5, 1.5)$, as before. So CBOW's scores are
-# those of a bag of words with no bias, divided by $n$. Dividing all the scores by $n$ never changes which
+# those of a bag of words with no bias, divided by $m$. Dividing all the scores by $m$ never changes which
 # is highest: **the two models make the same prediction on every sentence**.
 #
 # Would more linear layers help? Each could be moved inside the mean in its turn. Prove it by **folding**
@@ -498,17 +498,17 @@ graders = {"bag of words": train_on_negation("bag of words", new_bag), "CBOW": t
 # Folding worked because every step was linear. So put a step that is not linear between two layers. The
 # simplest is the **ReLU**, which replaces each negative number by 0:
 #
-# $$z = \operatorname{ReLU}(W_1 m + b_1), \qquad s = W_2 z + b_2, \qquad \operatorname{ReLU}(x) = \max(0, x).$$
+# $$z = \operatorname{ReLU}(W_1 \bar x + b_1), \qquad s = W_2 z + b_2, \qquad \operatorname{ReLU}(x) = \max(0, x).$$
 #
 # The vector $z$ is a **hidden layer**, since the data never says what it should be. Each of its numbers
 # is a **unit**, which **fires** when it is above 0. With one or more hidden layers, CBOW becomes **deep
 # CBOW**, also called the *deep averaging network*.
 #
 # **By hand.** Let the embeddings have two features: *good* is $(1, 0)$, *bad* is $(-1, 0)$ and *not* is
-# $(0, 1)$. Take two units, $z_1 = \operatorname{ReLU}(m_1 + 2 m_2 - 1)$ and
-# $z_2 = \operatorname{ReLU}(-m_1)$, and one score, for praise: $s = 1 - 6 z_1 - 1.5 z_2$.
+# $(0, 1)$. Take two units, $z_1 = \operatorname{ReLU}(\bar x_1 + 2 \bar x_2 - 1)$ and
+# $z_2 = \operatorname{ReLU}(-\bar x_1)$, and one score, for praise: $s = 1 - 6 z_1 - 1.5 z_2$.
 #
-# | phrase | $m$ | $z_1$ | $z_2$ | $s$ |
+# | phrase | $\bar x$ | $z_1$ | $z_2$ | $s$ |
 # | --- | --- | ---: | ---: | ---: |
 # | good | (1, 0) | 0 | 0 | 1 |
 # | bad | (−1, 0) | 0 | 1 | −0.5 |

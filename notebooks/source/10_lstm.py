@@ -423,7 +423,7 @@ lmlib.explore.surprisal(
 )
 
 # %% [markdown]
-# The Elman network was far behind, but do not give the gates all the credit. The LSTM also has a second layer,
+# With a perplexity of about 145 the Elman network is far behind, but do not give the gates all the credit. The LSTM also has a second layer,
 # a second epoch, and the earlier sentences to go on. The same caution holds for every comparison below.
 #
 # ## Inside the trained network

@@ -156,7 +156,7 @@ autograder.grade("reverse_padded", points=3)
 # weights. One reads forwards and one backwards, and we join their states at each word:
 #
 # $$\overrightarrow{h}_t = \text{forwards}(x_1, \dots, x_t), \qquad
-# \overleftarrow{h}_t = \text{backwards}(x_n, \dots, x_t), \qquad
+# \overleftarrow{h}_t = \text{backwards}(x_m, \dots, x_t), \qquad
 # h_t = [\,\overrightarrow{h}_t \,;\, \overleftarrow{h}_t\,].$$
 #
 # The brackets mean concatenation, `torch.cat`. Now $h_t$ depends on the whole sentence, and still belongs to word
@@ -489,9 +489,9 @@ lmlib.table(rows)
 # order. A biRNN offers something better: two of its states have read the entire sentence. They are at opposite
 # ends, the forward state at the last word and the backward state at the first.
 #
-# $$\text{sentence vector} = [\,\overrightarrow{h}_n \,;\, \overleftarrow{h}_1\,].$$
+# $$\text{sentence vector} = [\,\overrightarrow{h}_m \,;\, \overleftarrow{h}_1\,].$$
 #
-# The formulas count words from 1, so in code these are places `n - 1` and `0`.
+# The formulas count words from 1, so in code these are places `m - 1` and `0`.
 #
 # **By hand.** The states above were (1, 7), (3, 6), (7, 4) and then padding. The sentence vector is (7, 7): each
 # half is the total of all three words. The last word's own state, (7, 4), would be a poor choice, since its

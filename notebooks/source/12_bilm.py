@@ -644,7 +644,7 @@ lmlib.plots.scatter(
 )
 
 # %% [markdown]
-# The great divide is between the nouns and the verbs. The two verbs come apart as well, while on these axes the two
+# The great divide is between the nouns and the verbs. The two verbs come apart as well, while on this map the two
 # nouns overlap. Our small biLM has learned grammar well, and meaning in part.
 #
 # At which layer do the senses part? The next figure takes two sentences for each sense, and shades the cosine between

@@ -243,7 +243,7 @@ lmlib.table(
 )
 
 # %% [markdown]
-# Layer 0 is poor, and for two words no better than guessing. It sees only the form of the word, such as *serves* or
+# Layer 0 is poor, and for two words hardly better than guessing. It sees only the form of the word, such as *serves* or
 # *served*. The untrained biLM does a good deal better, which may surprise you: its states are a random but
 # repeatable function of the neighbouring words, and *interest rates* gives its sense away.
 #
@@ -402,7 +402,7 @@ lmlib.plots.bars(
 # - **Spelling** gets more than half of the gain on parts of speech, and a third on chunks, with no pretraining at all.
 # - **word2vec** helps, but less than the biLM's own word vectors. Those were trained to predict the very next word, which takes grammar, and they
 #   cover unknown words by their endings.
-# - **Layer 0 alone** gets most of the gain. Context, the idea of the last two notebooks, adds under a point on parts of speech, and under two on chunks.
+# - **Layer 0 alone** gets most of the gain. Context, the idea of the last two notebooks, adds under a point on parts of speech, and about two on chunks.
 #
 # That is less disappointing than it sounds, since the task model has a bidirectional LSTM of its own to supply
 # context. But without the controls we should have told the wrong story. This is one run; on another seed each
@@ -521,11 +521,11 @@ lmlib.table(
 
 # %% [markdown] question="where-from" points=3
 # ### BEGIN SOLUTION
-# My gaps are about 6.3 points on parts of speech and 9 on chunks. Context is the only difference between the
-# last two rows, so it accounts for about 0.5 and 1.5 of those. The rest comes with layer 0, which has no context.
+# My gaps are about 6.2 points on parts of speech and 9 on chunks. Context is the only difference between the
+# last two rows, so it accounts for about 0.4 and 2 of those. The rest comes with layer 0, which has no context.
 # The untrained biLM gains nothing, so the cause is the pretraining and not the larger model. I would write:
-# “With 500 labelled sentences, a pretrained biLM improves tagging by 6.3 points. Most of that comes from its
-# word vectors, and about half a point from its contextual layers.”
+# “With 500 labelled sentences, a pretrained biLM improves tagging by 6.2 points. Most of that comes from its
+# word vectors, and under half a point from its contextual layers.”
 #
 # Rubric: 1 point for their own gaps; 1 for measuring context as ELMo minus layer 0; 1 for a sentence that credits pretraining, and says that
 # labels were few.

@@ -17,7 +17,6 @@ TOKEN = "browser-tests"
 SETTINGS = {
     # Otherwise a cell that is out of view is not in the page.
     "notebook-extension/tracker": {"windowingMode": "none"},
-    "apputils-extension/notification": {"fetchNews": "false"},
 }
 
 

@@ -84,6 +84,7 @@ def test_a_wrong_answer_is_diagnosed_mended_and_validated(page, expect, open_cop
     run(page, "def tune_delta", typing=ANSWER.format(chosen_on="valid"))
     expect(run(page, 'lmlib.check("tune_delta")')).to_contain_text("✓ tune_delta")
     expect(validate(page)).to_contain_text("Success! Your notebook passes all the tests.")
+    expect(page.get_by_text("official Jupyter news")).to_have_count(0)
 
 
 def test_a_slider_redraws_its_explorer(page, expect, open_copy):

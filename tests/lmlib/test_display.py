@@ -16,7 +16,16 @@ LABELS = {"title": "A finding", "xlabel": "across", "ylabel": "up"}
 
 @pytest.mark.parametrize(
     ("value", "text"),
-    [(12237, "12,237"), (165.81, "165.8"), (0.1538, "0.154"), (-math.inf, "−∞"), (None, "")],
+    [
+        (12237, "12,237"),
+        (165.81, "165.8"),
+        (0.1538, "0.154"),
+        (0.3001, "0.300"),
+        (0.07, "0.07"),
+        (-0.0, "0"),
+        (-math.inf, "−∞"),
+        (None, ""),
+    ],
 )
 def test_numbers_are_shown_to_a_useful_precision(value, text):
     assert format_value(value) == text

@@ -70,7 +70,7 @@ CHECK = PublicCheck(
     },
     hints=Hints(
         idea="A mean is a sum divided by a count. Padding has to be kept out of both.",
-        formula="m = (Σₜ maskₜ × vectorₜ) / max(1, Σₜ maskₜ), for each row.",
+        formula="mean = (Σₜ maskₜ × vectorₜ) / max(1, Σₜ maskₜ), for each row.",
         outline="""
             1. Give the mask a last axis of size 1, multiply, and sum over time: [batch, size].
             2. Sum the mask over time, keeping a column: [batch, 1].

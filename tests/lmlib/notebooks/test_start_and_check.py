@@ -1,4 +1,7 @@
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -67,3 +70,12 @@ def test_a_bad_file_gets_one_line(tmp_path, content, message):
     assert result.exit_code == 1
     assert message in result.output
     assert len(result.output.splitlines()) == 1
+
+
+def test_ctrl_c_ends_a_check_with_no_traceback(tmp_path):
+    interrupt = "import os, signal, time; os.kill(os.getppid(), signal.SIGINT); time.sleep(20)"
+    notebook = answered(read_notebook(editions()[NAME]), {"ngrams": interrupt})
+    nbformat.write(notebook, tmp_path / "x.ipynb")
+    command = [Path(sys.executable).with_name("lmkit"), "check", tmp_path / "x.ipynb"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stderr.strip()) == (1, "Aborted!")

@@ -25,7 +25,8 @@ def format_value(value: object) -> str:
     if abs(number) >= 10:
         return f"{number:,.{0 if abs(number) >= 1000 else 1}f}"
     # Zeros after a number that was rounded, or typed, would claim a precision that it lacks.
-    return f"{number:zg}" if number == round(number, 2) else f"{number:#.3g}"
+    short = round(number, 2)
+    return f"{short:zg}" if math.isclose(number, short, rel_tol=1e-6) else f"{number:#.3g}"
 
 
 @dataclass(frozen=True, repr=False)

@@ -21,6 +21,7 @@ LABELS = {"title": "A finding", "xlabel": "across", "ylabel": "up"}
         (165.81, "165.8"),
         (0.1538, "0.154"),
         (0.3001, "0.300"),
+        (0.1 + 0.2, "0.3"),
         (0.07, "0.07"),
         (-0.0, "0"),
         (-math.inf, "−∞"),
@@ -61,7 +62,7 @@ def test_chart_is_a_picture_with_its_data_as_alternative_text(draw, monkeypatch)
     assert base64.b64decode(bundle["image/png"]).startswith(b"\x89PNG")
     alt = bundle["text/html"].partition(' alt="')[2].removesuffix('">')
     assert alt.startswith("A finding.")
-    assert "0.250" in alt
+    assert "0.25" in alt
     assert not set('<"') & set(alt)
 
 

@@ -71,7 +71,7 @@ def test_surprisal_starts_again_after_an_end_marker_and_shows_the_impossible(own
     shown = alt(explore.surprisal(PAIR, "", answer), {"sentence": "Fresh rice </s> fried"})
     # −log₂ of 1/5, 0, 1 and 4/5; then of 1/6.
     assert "counted: fresh 2.32; rice ∞; </s> 0; fried 0.322. uniform: fresh 2.58;" in shown
-    assert "by counted: rice 0.750; fish 0.250." in shown
+    assert "by counted: rice 0.75; fish 0.25." in shown
 
 
 def test_any_two_models_can_be_chosen():
@@ -86,8 +86,8 @@ def test_any_two_models_can_be_chosen():
     ("method", "exercise", "label", "expected"),
     [
         # 3.5/7, 1.5/7 and 4 × 0.5/7; then 2.5/4, 0.5/4 and 2 × 0.5/4.
-        (explore.add_delta, "add_delta", "δ", ("0.500", "0.214", "0.286")),
-        (explore.discounting, "absolute_discounting", "D", ("0.625", "0.125", "0.250")),
+        (explore.add_delta, "add_delta", "δ", ("0.5", "0.214", "0.286")),
+        (explore.discounting, "absolute_discounting", "D", ("0.625", "0.125", "0.25")),
     ],
 )
 def test_mass_moves_to_the_unseen_words(method, exercise, label, expected, own):
@@ -95,7 +95,7 @@ def test_mass_moves_to_the_unseen_words(method, exercise, label, expected, own):
     assert "gives unseen words 100.0%" in repr(explorer)
     shown = alt(explorer, {"context word": "fried", label: 0.5})
     assert "= 0.5: rice {}; fish {}; unseen words (4) {}.".format(*expected) in shown
-    assert "held out (count 1): rice 0; fish 0; unseen words (4) 1.00." in shown
+    assert "held out (count 1): rice 0; fish 0; unseen words (4) 1." in shown
 
 
 @pytest.mark.parametrize("own", [False, True])
@@ -104,10 +104,10 @@ def test_backoff_is_the_worked_example(own):
     answers = (solved["summarise_contexts"], solved["kneser_ney"]) if own else None
     explorer = explore.backoff(SMOOTHED, COUNTS, "fried fish", answers)
     shown = repr(explorer)
-    assert "fried: c(h, w) 1; c(h) 4; own share 0.125; γ(h) 0.250; P(w | h) 0.193." in shown
+    assert "fried: c(h, w) 1; c(h) 4; own share 0.125; γ(h) 0.25; P(w | h) 0.193." in shown
     assert "(empty): c(h, w) 2; c(h) 7; own share 0.214; γ(h) 0.357; P(w | h) 0.274." in shown
     unseen = alt(explorer, {"words": "zorp fish"})
-    assert "<unk>: c(h, w) 0; c(h) 0; own share 0; γ(h) 1.00; P(w | h) 0.274." in unseen
+    assert "<unk>: c(h, w) 0; c(h) 0; own share 0; γ(h) 1; P(w | h) 0.274." in unseen
 
 
 @pytest.mark.parametrize("own", [False, True])
@@ -115,7 +115,7 @@ def test_temperature_sharpens_and_top_p_cuts(own):
     answer = solutions("09_recurrent")["sampling_distribution"] if own else None
     explorer = explore.sampling(COUNTED, "fried", answer)
     # 3/4 and 1/4, squared, are as 9 to 1.
-    assert "from: rice 0.900; fish 0.100;" in alt(explorer, {"temperature": 0.5, "top-p": 1})
+    assert "from: rice 0.9; fish 0.1;" in alt(explorer, {"temperature": 0.5, "top-p": 1})
     cut = alt(explorer, {"top-p": 0.7})
     assert "leave 1 of 6 words" in cut
     assert "fish" not in cut.partition("Some draws")[2]
@@ -134,8 +134,8 @@ def test_gates_are_shown_in_per_cent():
 def test_only_layers_above_0_depend_on_the_sentence():
     lines = ["fried fish", "no such word", "fried fish", "fish rice"]
     shown = repr(explore.layers(bilm(), "fish", lines))
-    assert "Layer 0: 1 with 2, 1.00; 1 with 3, 1.00; 2 with 3, 1.00." in shown
-    assert "Layer 1: 1 with 2, 1.00; 1 with 3, 0." in shown
+    assert "Layer 0: 1 with 2, 1; 1 with 3, 1; 2 with 3, 1." in shown
+    assert "Layer 1: 1 with 2, 1; 1 with 3, 0." in shown
     assert "Shown: 3 of 4 lines." in shown
 
 

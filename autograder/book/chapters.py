@@ -5,10 +5,9 @@ import re
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from autograder.editions.source import instructor_edition
+from autograder.editions.source import instructor_edition, without_markers
 from lmlib.notebooks.cells import HIDDEN, QUESTION, grade_id
 
-_MARKER = re.compile(r"^ *### (?:BEGIN|END) SOLUTION *$\n?", re.M)
 _RUBRIC = re.compile(r"^Rubric:.*", re.M | re.S)
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -27,7 +26,7 @@ def chapter(solved: NotebookNode) -> NotebookNode:
 
 
 def _cell(cell: NotebookNode) -> NotebookNode:
-    text = _MARKER.sub("", cell.source).rstrip()
+    text = without_markers(cell.source)
     if grade_id(cell).startswith(QUESTION):
         answer = _RUBRIC.sub("", text).strip()
         text = f":::{{admonition}} Model answer\n:class: tip\n\n{answer}\n:::"

@@ -1,6 +1,5 @@
 """`lmgrade check` and `lmgrade solution`, for a self-learner."""
 
-import re
 from difflib import get_close_matches
 from pathlib import Path
 from textwrap import indent
@@ -39,7 +38,7 @@ def solution(name: str) -> None:
     NAME is the exercise's function or class, or the question's name. A notebook's number, such as
     04, lists its names and reveals nothing.
     """
-    from autograder.editions.source import instructor_edition, source_files
+    from autograder.editions.source import instructor_edition, source_files, without_markers
     from lmlib.notebooks.cells import is_for_learner, name_of
 
     names: list[str] = []
@@ -47,7 +46,7 @@ def solution(name: str) -> None:
         cells = filter(is_for_learner, instructor_edition(notebook).cells)
         answers = {name_of(cell): cell.source for cell in cells}
         if name in answers:
-            click.echo(re.sub(r"(?m)^ *### (BEGIN|END) SOLUTION\n?", "", answers[name]).rstrip())
+            click.echo(without_markers(answers[name]))
             return
         if name.zfill(2) in (notebook, notebook.partition("_")[0]):
             click.echo("\n".join(answers))

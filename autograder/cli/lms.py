@@ -60,13 +60,14 @@ def collect(
 
     PATH is a Canvas or Moodle download, or a folder with one subfolder per student; zipped or not.
     """
+    from autograder.course.deadlines import read_zone
     from autograder.lms.collect import collect as collect_download
     from autograder.lms.sheets.roster import read_roster
-    from autograder.lms.times import read_time, read_zone
+    from autograder.lms.times import read_time
 
     course = open_course(root)
     (assignment,) = course.assignments([assignment])
-    zone = read_zone(timezone) if timezone else None
+    zone = read_zone(timezone, "--timezone") if timezone else None
     time = read_time(at, zone) if at else ""
     if at and not time:
         raise UserError(f"--at '{at}' is no date and time. Write it as '2026-03-01 23:59'.")

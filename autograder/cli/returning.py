@@ -14,8 +14,8 @@ from lmlib.errors import UserError
 @click.argument("assignments", nargs=-1)
 def feedback(root: Path, assignments: tuple[str, ...] = ()) -> None:
     """Write a page for each student who has a score, in COURSE/feedback."""
-    from autograder.pages.rendering import counted
     from autograder.pages.writing import write_feedback
+    from autograder.wording import counted
 
     course = open_course(root)
     with course.locked():

@@ -4,14 +4,12 @@ With this, a line taken out of course.toml stops counting, while a date or an ex
 person set in the formgrader is kept.
 """
 
-import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from autograder.course import records
 from autograder.course.folder import Course
 from autograder.course.settings import Settings
-from lmlib.atomic import write_text
-from lmlib.errors import UserError
 
 
 @dataclass(frozen=True)
@@ -29,18 +27,12 @@ class Copied:
 
 
 def load(course: Course, assignment: str) -> Copied:
-    path = _path(course, assignment)
-    if not path.exists():
-        return Copied()
-    try:
-        return Copied(**json.loads(path.read_text(encoding="utf-8")))
-    except (ValueError, TypeError):
-        raise UserError(f"{path} is damaged. Delete it and grade again.") from None
+    return records.load(Copied, _path(course, assignment), "grade") or Copied()
 
 
 def save(course: Course, assignment: str, copied: Copied) -> None:
     if copied != load(course, assignment):
-        write_text(_path(course, assignment), json.dumps(asdict(copied), indent=1) + "\n")
+        records.save(_path(course, assignment), copied)
 
 
 def _path(course: Course, assignment: str) -> Path:

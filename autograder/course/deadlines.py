@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from autograder.course.spelling import near_match
+from autograder.wording import near_match
 from lmlib.errors import UserError
 
 WRITTEN = re.compile(r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::[\d.]+)?) ?(Z|[+-][\d:]+)?(?: ([\w/+-]+))?")

@@ -18,6 +18,7 @@ from autograder.course.folder import CONFIG_FILE, Course
 from autograder.course.hand_ins import HandIn, from_gradebook, time_of, to_gradebook
 from autograder.course.settings import settings_of
 from autograder.grading import receipts
+from autograder.wording import counted
 from lmlib.errors import UserError
 
 
@@ -53,16 +54,16 @@ class Lateness:
         """For the student; empty if it was on time."""
         points = self.penalty(graded)
         if not self.policy:
-            return f"Late: {_count(points, 'point')} off." if points else ""
+            return f"Late: {counted(points, 'point')} off." if points else ""
         hand_in = self._hand_in_of(graded)
         if not hand_in.days_late and not hand_in.late_by_label:
             return ""
-        how = f"{_count(hand_in.days_late, 'day')} late" if hand_in.days_late else "Late"
+        how = f"{counted(hand_in.days_late, 'day')} late" if hand_in.days_late else "Late"
         if hand_in.extended:
             how += ", after the extension"
         if not (percent := hand_in.percent_off(self.policy)):
             return f"{how}: no points off."
-        return f"{how}: {percent:g}% of {graded.score:g}, or {_count(points, 'point')}, off."
+        return f"{how}: {percent:g}% of {graded.score:g}, or {counted(points, 'point')}, off."
 
     def record(self, gradebook: Gradebook, student: str | None = None) -> None:
         """Bring the gradebook's due date, extensions, times and penalties up to date."""
@@ -182,7 +183,3 @@ class Lateness:
 
 def _share(score: float, percent: float) -> float:
     return max(0.0, min(score, round(score * percent / 100, 2)))
-
-
-def _count(number: float, unit: str) -> str:
-    return f"{number:g} {unit}{'' if number == 1 else 's'}"

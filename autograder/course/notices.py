@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from autograder.course.folder import Course
 from autograder.course.settings import Settings
-from autograder.course.spelling import near_match, suggestion
+from autograder.wording import near_match, suggestion
 from lmlib.notebooks.cells import HIDDEN, QUESTION
 
 _checked: WeakKeyDictionary[Course, set[str]] = WeakKeyDictionary()

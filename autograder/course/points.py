@@ -4,9 +4,9 @@ import re
 
 from nbformat import NotebookNode
 
-from autograder.course.spelling import suggestion
 from autograder.editions.own import HEADING_POINTS, LAST_LINE
 from autograder.editions.source import HIDDEN_CALL
+from autograder.wording import counted, suggestion
 from lmlib.errors import UserError
 from lmlib.notebooks.cells import HIDDEN, QUESTION, cells_by_role, grade_id
 
@@ -30,7 +30,7 @@ def set_points(notebook: NotebookNode, assignment: str, wanted: dict[str, float]
             cell.source = _replaced(call, 2, f"{points:g}")
         elif last_line := LAST_LINE.search(cell.source):
             cell.source = _replaced(last_line, 1, str(points))
-        _set_heading(notebook, cell, f"{points:g} point{'' if points == 1 else 's'}")
+        _set_heading(notebook, cell, counted(points, "point"))
 
 
 def check_points(notebook: NotebookNode, assignment: str) -> None:

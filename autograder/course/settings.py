@@ -9,7 +9,7 @@ from typing import Any
 
 from autograder.course.deadlines import read_deadline, read_zone
 from autograder.course.folder import Course
-from autograder.course.spelling import suggestion
+from autograder.wording import suggestion
 from lmlib.errors import UserError
 
 MOST_POINTS = 1000

@@ -21,6 +21,11 @@ _PUBLIC_CALL = re.compile(r'lmlib\.check\("(\w+)"\)')
 HIDDEN_CALL = re.compile(r'autograder\.grade\("(\w+)", points=([\d.]+)\)')
 
 
+def without_markers(answer: str) -> str:
+    """An answer cell as a reader should see it."""
+    return re.sub(r"(?m)^ *### (?:BEGIN|END) SOLUTION *$\n?", "", answer).rstrip()
+
+
 def source_files() -> dict[str, Path]:
     """Each notebook's source, by name, in course order."""
     return {path.stem: path for path in sorted(bundled("notebooks").glob("source/[0-9]*.py"))}

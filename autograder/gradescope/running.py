@@ -16,7 +16,7 @@ from autograder.isolation.sandbox import has_sandbox
 from autograder.lms.work.choosing import choose
 from autograder.lms.work.download import Upload
 from autograder.lms.work.entries import in_folder
-from autograder.lms.work.modules import modules_beside
+from autograder.lms.work.modules import uploaded_modules
 from autograder.lms.work.unpacking import Unpacker
 from autograder.lms.work.versions import Release
 from lmlib.atomic import write_text
@@ -61,7 +61,7 @@ def _grade(task: Task, folder: Path) -> Outcome:
         unpacker.unpack(each.entry for each in uploads)
         release = Release(blueprint_of(task.notebook).released)
         version, repairs = choose(release, unpacker.files, uploads)
-        modules = modules_beside(version.file, unpacker.files, uploads)
+        modules = uploaded_modules(version.file, unpacker.files, uploads)
         outcome = run_job(Job(task, version.path.read_bytes(), modules))
     outcome.repairs[:0] = repairs
     return outcome

@@ -1,12 +1,10 @@
 """What `collect` learnt about a submission that the notebook itself cannot tell."""
 
-import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from autograder.course import records
 from autograder.course.folder import Course
-from lmlib.atomic import write_text
-from lmlib.errors import UserError
 
 
 @dataclass(frozen=True)
@@ -34,17 +32,11 @@ class Receipt:
 
 
 def load(course: Course, assignment: str, student: str) -> Receipt:
-    path = _path(course, assignment, student)
-    if not path.exists():
-        return Receipt()
-    try:
-        return Receipt(**json.loads(path.read_text(encoding="utf-8")))
-    except (ValueError, TypeError):
-        raise UserError(f"{path} is damaged. Delete it and collect again.") from None
+    return records.load(Receipt, _path(course, assignment, student), "collect") or Receipt()
 
 
 def save(course: Course, assignment: str, student: str, receipt: Receipt) -> None:
-    write_text(_path(course, assignment, student), json.dumps(asdict(receipt), indent=1) + "\n")
+    records.save(_path(course, assignment, student), receipt)
 
 
 def _path(course: Course, assignment: str, student: str) -> Path:

@@ -6,9 +6,8 @@ from nbformat import NotebookNode
 
 from autograder.editions.source import HIDDEN_CALL
 from autograder.grading.preprocessors import score_of
-from lmlib.notebooks.cells import EXPERIMENT_TAG, HIDDEN, cells_by_role, grade_id
-
-SKIPPING_TAGS = {EXPERIMENT_TAG, "skip-execution"}
+from autograder.repair.damage import SKIPPING_TAGS
+from lmlib.notebooks.cells import HIDDEN, cells_by_role, grade_id
 
 
 def damage(submitted: NotebookNode, released: NotebookNode) -> str:

@@ -1,15 +1,13 @@
 """What became of each submission, which nbgrader's gradebook has no place for."""
 
 import hashlib
-import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypedDict
 
+from autograder.course import records
 from autograder.course.folder import Course
 from autograder.repair.rebuilding import REBUILT
-from lmlib.atomic import write_text
-from lmlib.errors import UserError
 from lmlib.notebooks.reading import read_notebook
 
 Status = Literal["graded", "repaired", "review", "missing"]
@@ -53,32 +51,27 @@ def students(course: Course, assignment: str) -> list[str]:
 
 
 def load(course: Course, assignment: str, student: str) -> Record | None:
-    path = _folder(course, assignment) / f"{student}.json"
-    if not path.exists():
-        return None
-    try:
-        return Record(**json.loads(path.read_text(encoding="utf-8")))
-    except (ValueError, TypeError):
-        raise UserError(f"{path} is damaged. Delete it and grade again.") from None
+    return records.load(Record, _path(course, assignment, student), "grade")
 
 
 def save(course: Course, assignment: str, student: str, record: Record) -> None:
-    path = _folder(course, assignment) / f"{student}.json"
-    write_text(path, json.dumps(asdict(record), indent=1, ensure_ascii=False) + "\n")
+    records.save(_path(course, assignment, student), record)
 
 
 def is_overruled(course: Course, assignment: str, student: str) -> bool:
     """Whether stock nbgrader has graded the submission since its record was saved."""
-    record, graded = (
-        _folder(course, assignment) / f"{student}.json",
-        course.autograded(assignment, student),
-    )
+    record = _path(course, assignment, student)
+    graded = course.autograded(assignment, student)
     if (
         not (record.exists() and graded.exists())
         or graded.stat().st_mtime <= record.stat().st_mtime
     ):
         return False
     return REBUILT not in read_notebook(graded).metadata
+
+
+def _path(course: Course, assignment: str, student: str) -> Path:
+    return _folder(course, assignment) / f"{student}.json"
 
 
 def _folder(course: Course, assignment: str) -> Path:

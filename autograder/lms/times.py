@@ -5,8 +5,6 @@ from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
-from lmlib.errors import UserError
-
 TIMESTAMP_FILE = "timestamp.txt"
 # Moodle's dates in English. One in figures alone, such as 01/02/2026, is never guessed at.
 SPELLED_OUT = [
@@ -14,20 +12,13 @@ SPELLED_OUT = [
 ]
 
 
-def read_zone(name: str) -> tzinfo:
-    try:
-        return UTC if name.upper() == "UTC" else ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise UserError(f"'{name}' is no time zone. Give one such as Europe/Berlin.") from None
-
-
 def read_time(text: str, zone: tzinfo | None) -> str:
     """Empty if it cannot be read. One that names no zone is in `zone`, or else this machine's."""
     text = " ".join(text.split())
     moment = None
-    with suppress(ValueError, UserError):
+    with suppress(ValueError, KeyError, OSError):
         if named := re.fullmatch(r"(\d{4}-.*\d) ([A-Za-z][\w/+-]+)", text):
-            text, zone = named[1], read_zone(named[2])
+            text, zone = named[1], UTC if named[2].upper() == "UTC" else ZoneInfo(named[2])
         if ":" in text:
             moment = datetime.fromisoformat(re.sub(r" (?=[+-]\d|Z$)", "", text))
     for layout in SPELLED_OUT:

@@ -7,20 +7,13 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from autograder.pages.highlighting import highlighted
+from autograder.wording import counted, number
 
 
 def render(template: str, **values: object) -> str:
     page = _environment().get_template(template).render(values)
     # A notebook's JSON can hold half of a surrogate pair, which no file can.
     return page.encode(errors="replace").decode()
-
-
-def number(value: float) -> str:
-    return f"{value:,.2f}".rstrip("0").rstrip(".")
-
-
-def counted(count: float, noun: str) -> str:
-    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
 
 
 @cache

@@ -12,7 +12,7 @@ from autograder.repair.matching import Cell
 from lmlib.notebooks.cells import EXPERIMENT_TAG, grade_id
 
 MOST_NAMED = 3
-SKIPPING_TAGS = (EXPERIMENT_TAG, "skip-execution")
+SKIPPING_TAGS = {EXPERIMENT_TAG, "skip-execution"}
 
 
 def repairs(cells: list[Cell], blueprint: Blueprint) -> list[str]:

@@ -13,6 +13,7 @@ from autograder.lms.names import letters
 from lmlib.errors import UserError
 
 MOST_MEGABYTES = 50
+MOST_CELLS = 20_000_000
 MOST_TITLE_ROWS = 30
 DELIMITERS = ",;\t|"
 
@@ -74,6 +75,11 @@ def read_table(path: Path, titles: Collection[str]) -> Table:
                 raise UserError(
                     f"Line {line} of {path} has more cells than the header. "
                     f"Put quotes round any cell that holds {delimiter!r}."
+                )
+            # Short rows are padded, so the file's size alone does not bound the table's.
+            if len(rows) * len(header) > MOST_CELLS:
+                raise UserError(
+                    f"{path} has over {MOST_CELLS:,} cells. Save only the columns you need."
                 )
             if _filled(row) and row != header:
                 rows[line] = (row + [""] * len(header))[: len(header)]

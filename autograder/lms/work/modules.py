@@ -10,7 +10,7 @@ MOST_KILOBYTES = 1024
 FORBIDDEN = {"nbgrader_config.py", "sitecustomize.py", "usercustomize.py"}
 
 
-def modules_beside(notebook: File, files: list[File], uploads: list[Upload]) -> dict[str, bytes]:
+def uploaded_modules(notebook: File, files: list[File], uploads: list[Upload]) -> dict[str, bytes]:
     folder = notebook.label.rpartition("/")[0]
     found: dict[str, bytes] = {}
     for file in sorted(files, key=lambda each: uploads[each.upload].attachment):

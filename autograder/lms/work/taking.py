@@ -15,7 +15,7 @@ from autograder.grading.statuses import Record
 from autograder.lms.students.placing import Place
 from autograder.lms.work.choosing import OtherNotebook, choose
 from autograder.lms.work.download import HandIn
-from autograder.lms.work.modules import modules_beside
+from autograder.lms.work.modules import uploaded_modules
 from autograder.lms.work.storing import keep, store
 from autograder.lms.work.unpacking import File, Unpacker
 from autograder.lms.work.versions import Release
@@ -72,7 +72,7 @@ class Taker:
             with _unpacked(hand_in) as files:
                 version, repairs = choose(self._release, files, hand_in.uploads)
                 content = version.path.read_bytes()
-                modules = modules_beside(version.file, files, hand_in.uploads)
+                modules = uploaded_modules(version.file, files, hand_in.uploads)
         except UserError as error:
             return self._review(student, hand_in, replace(receipt, repairs=[]), str(error))
         if content.startswith(codecs.BOM_UTF8):

@@ -86,7 +86,8 @@ def test_a_tas_slips_get_one_line_each(desk, solved, zipped):
         (kept, (), "Copy it out of the course"),
         (others, (), f"is of {NAME}"),
         ({"ada/": b""}, ("--at", "01/02/2026 10:00"), "is no date and time"),
-        ({"ada/": b""}, ("--timezone", "Mars"), "is no time zone"),
+        ({"ada/": b""}, ("--timezone", "Mars"), "unknown time zone 'Mars'"),
+        ({"ada/": b""}, ("--timezone", "EST"), "unknown time zone 'EST'"),
     ]:
         (line,) = desk.collect(download, *options, exit_code=1).splitlines()
         assert message in line

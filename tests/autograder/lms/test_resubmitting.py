@@ -3,13 +3,14 @@
 import shutil
 from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pytest
 from nbgrader.utils import parse_utc
 
 from autograder.grading import statuses
 from autograder.grading.statuses import Record, digest
-from autograder.lms.times import read_time, read_zone
+from autograder.lms.times import read_time
 
 NAME = "01_counting"
 
@@ -113,7 +114,7 @@ def test_the_worksheet_gives_times_or_says_that_it_cannot(desk, solved, workshee
     ],
 )
 def test_times_are_stored_in_utc(text):
-    assert read_time(text, read_zone("Europe/Berlin")) == "2026-07-01 12:00:00 UTC"
+    assert read_time(text, ZoneInfo("Europe/Berlin")) == "2026-07-01 12:00:00 UTC"
 
 
 def test_stopped_at_any_write_and_run_again_it_ends_the_same(desk, solved, tmp_path, monkeypatch):

@@ -64,6 +64,14 @@ def test_the_size_is_limited(read, monkeypatch):
         read(CLEAN)
 
 
+def test_short_rows_under_a_very_wide_header_are_refused(read, monkeypatch):
+    monkeypatch.setattr(table, "MOST_CELLS", 1000)
+    header = "id" + "," * 100
+    assert len(read(f"{header}\nada\nbo\n")) == 2
+    with pytest.raises(UserError, match="over 1,000 cells"):
+        read(header + "".join(f"\ns{n}" for n in range(20)))
+
+
 def test_a_canvas_gradebook_fills_nbgraders(desk, gradebook_csv):
     assert "Students: 3, 3 new" in desk.roster(gradebook_csv)
     assert "Students: 3, 0 new" in desk.roster(gradebook_csv)

@@ -1,4 +1,4 @@
-"""Help with a misspelt name."""
+"""Numbers, counts and suggestions, as messages and pages word them."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -14,3 +14,11 @@ def near_match(name: str, known: Iterable[str]) -> str:
 def suggestion(name: str, known: Iterable[str]) -> str:
     choices = list(known)
     return near_match(name, choices) or f"Choose from {', '.join(choices)}."
+
+
+def number(value: float) -> str:
+    return f"{value:,.2f}".rstrip("0").rstrip(".")
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{number(count)} {noun}{'' if count == 1 else 's'}"

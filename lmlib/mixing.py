@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from lmlib.errors import UserError
-from lmlib.model import Floats, LanguageModel
+from lmlib.model import Floats, LanguageModel, logarithms
 from lmlib.words import Document, Word
 
 MAX_EM_STEPS = 200
@@ -54,8 +54,7 @@ class Mixture:
         return np.exp([model.log_probabilities(documents) for model in self.models])
 
     def log_probabilities(self, documents: Iterable[Document]) -> Floats:
-        with np.errstate(divide="ignore"):
-            return np.log(np.average(self._probabilities(documents), 0, self.weights))
+        return logarithms(np.average(self._probabilities(documents), 0, self.weights))
 
     def next_word(self, history: Sequence[Word]) -> Floats:
         return np.average([model.next_word(history) for model in self.models], 0, self.weights)

@@ -46,6 +46,29 @@ def predicted_words(documents: Iterable[Document]) -> Iterator[Word]:
             yield EOS
 
 
+def history_words(history: Sequence[Word]) -> list[Word]:
+    if isinstance(history, str):
+        raise UserError(f"The history is one string. Pass a list of words: {history.split()}.")
+    return list(history)
+
+
+def sentences_in(history: Iterable[Word]) -> list[list[Word]]:
+    """A history cut at each EOS. The last sentence is the unfinished one, and may be empty."""
+    sentences: list[list[Word]] = [[]]
+    for token in history:
+        if token == EOS:
+            sentences.append([])
+        else:
+            sentences[-1].append(token)
+    return sentences
+
+
+def logarithms(probabilities: Floats) -> Floats:
+    """With −∞ for 0, and no warning."""
+    with np.errstate(divide="ignore"):
+        return np.log(probabilities)
+
+
 def sentence_context(history: Sequence[Word], order: int) -> Context:
     """The last order − 1 tokens of the unfinished sentence, counting its one BOS."""
     context: list[Word] = []
@@ -84,8 +107,7 @@ class FunctionModel:
             for word in self.vocabulary.replace_unknown(predicted_words([document])):
                 probabilities.append(self.probability(word, self._context(history)))
                 history.append(word)
-        with np.errstate(divide="ignore"):
-            return np.log(np.array(probabilities, dtype=np.float64))
+        return logarithms(np.array(probabilities, dtype=np.float64))
 
     def next_word(self, history: Sequence[Word]) -> Floats:
         context = self._context(self.vocabulary.replace_unknown(history))

@@ -16,8 +16,8 @@ import numpy as np
 from lmlib import display
 from lmlib.errors import UserError
 from lmlib.locations import bundled
-from lmlib.model import Floats, LanguageModel
-from lmlib.words import EOS, Context, Word
+from lmlib.model import Floats, LanguageModel, sentences_in
+from lmlib.words import Context
 
 __all__ = ["BASIC", "Pair", "ProbeSet", "load", "table"]
 
@@ -97,20 +97,10 @@ def table(
 
 def _scores(model: LanguageModel, texts: Sequence[tuple[Context, Context]]) -> Floats:
     """The log probability of each ending after its history. The sentence need not stop there."""
-    logs = model.log_probabilities([_sentences(history + ending) for history, ending in texts])
+    logs = model.log_probabilities([sentences_in(history + ending) for history, ending in texts])
     scores, start = [], 0
     for history, ending in texts:
         stop = start + len(history) + len(ending)
         scores.append(logs[stop - len(ending) : stop].sum())
         start = stop + 1
     return np.array(scores)
-
-
-def _sentences(tokens: Context) -> list[list[Word]]:
-    sentences: list[list[Word]] = [[]]
-    for token in tokens:
-        if token == EOS:
-            sentences.append([])
-        else:
-            sentences[-1].append(token)
-    return sentences

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lmlib.errors import UserError
-from lmlib.model import Floats, LanguageModel
+from lmlib.model import Floats, LanguageModel, history_words
 from lmlib.words import EOS, Word
 
 
@@ -13,7 +13,7 @@ def likely_words(
     model: LanguageModel, history: Sequence[Word], k: int | None = 10
 ) -> dict[Word, float]:
     """The k likeliest next words with their probabilities; with k=None, all the possible ones."""
-    probabilities = model.next_word(_as_words(history))
+    probabilities = model.next_word(history_words(history))
     possible = np.flatnonzero(probabilities)
     best = possible[np.argsort(-probabilities[possible], kind="stable")[:k]]
     return {model.vocabulary.words[i]: float(probabilities[i]) for i in best}
@@ -39,7 +39,7 @@ def sample(
     if not (temperature >= 0 and 0 < top_p <= 1 and (top_k is None or top_k >= 1)):
         raise UserError("Give a temperature of 0 or more, top-k from 1, and top-p above 0 up to 1.")
     rng = np.random.default_rng(seed)
-    tokens = _as_words(history)
+    tokens = history_words(history)
     for _ in range(max_words):
         weights = model.next_word(tokens).copy()
         weights[model.vocabulary.ids(avoid)] = 0
@@ -63,9 +63,3 @@ def sharpened(weights: Floats, temperature: float, top_k: int | None, top_p: flo
     shares = (weights[ranked] / weights[ranked[0]]) ** (1 / (temperature or 1))
     shares[shares.cumsum() - shares >= top_p * shares.sum()] = 0
     return np.bincount(ranked, shares, len(weights)).astype(np.float64)
-
-
-def _as_words(history: Sequence[Word]) -> list[Word]:
-    if isinstance(history, str):
-        raise UserError(f"The history is one string. Pass a list of words: {history.split()}.")
-    return list(history)

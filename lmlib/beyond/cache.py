@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from lmlib.beyond.stream import Ints, Occurrences, Stream, check_positive, history_ids, logarithms
+from lmlib.beyond.stream import Ints, Occurrences, Stream, check_positive, history_ids
 from lmlib.errors import UserError
-from lmlib.model import Floats
+from lmlib.model import Floats, logarithms
 from lmlib.vocabulary import EOS_ID, Vocabulary
 from lmlib.words import Document, Word
 

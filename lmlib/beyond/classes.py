@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from lmlib.beyond.stream import Stream, history_ids, logarithms
+from lmlib.beyond.stream import Stream, history_ids
 from lmlib.errors import UserError
-from lmlib.model import Floats
+from lmlib.model import Floats, logarithms
 from lmlib.ngram import NgramModel
 from lmlib.vocabulary import EOS_ID, Vocabulary
 from lmlib.words import EOS, UNK, Document, Sentence, Word

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from lmlib.beyond.stream import Ints, Stream, check_positive, history_ids, logarithms
-from lmlib.model import Floats
+from lmlib.beyond.stream import Ints, Stream, check_positive, history_ids
+from lmlib.model import Floats, logarithms
 from lmlib.vocabulary import EOS_ID, Vocabulary
 from lmlib.words import Document, Sentence, Word
 

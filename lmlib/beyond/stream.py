@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lmlib.errors import UserError
-from lmlib.model import Floats
+from lmlib.model import Floats, history_words
 from lmlib.ngram.tokens import encode
 from lmlib.vocabulary import EOS_ID, Vocabulary
 from lmlib.words import BOS, Document, Word
@@ -116,14 +116,7 @@ class Occurrences:
 
 
 def history_ids(history: Sequence[Word], vocabulary: Vocabulary) -> Ints:
-    if isinstance(history, str):
-        raise UserError(f"The history is one string. Pass a list of words: {history.split()}.")
-    return vocabulary.ids(word for word in history if word != BOS).astype(np.int64)
-
-
-def logarithms(probabilities: Floats) -> Floats:
-    with np.errstate(divide="ignore"):
-        return np.log(probabilities)
+    return vocabulary.ids(word for word in history_words(history) if word != BOS).astype(np.int64)
 
 
 def check_positive(**settings: int) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from lmlib.beyond.stream import Ints, Occurrences, Stream, check_positive, history_ids, logarithms
-from lmlib.model import Floats
+from lmlib.beyond.stream import Ints, Occurrences, Stream, check_positive, history_ids
+from lmlib.model import Floats, logarithms
 from lmlib.vocabulary import Vocabulary
 from lmlib.words import Document, Word
 

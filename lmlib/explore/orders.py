@@ -11,9 +11,8 @@ from lmlib.errors import UserError
 from lmlib.explore import panels, typed
 from lmlib.explore.explorer import Explorer, text_box
 from lmlib.ngram import NgramCounts, NgramModel
-from lmlib.ngram.smoothing import continuation_counts
+from lmlib.ngram.continuations import kneser_ney_row
 from lmlib.ngram.tables import Step
-from lmlib.ngram.trie import ABSENT
 from lmlib.plots.canvas import COLOURS, Picture
 from lmlib.words import BOS, EOS, Context, Word
 
@@ -31,23 +30,13 @@ def backoff(
         raise UserError("This explorer follows Kneser–Ney. Give it such an NgramModel.")
     if (counts.order, counts.vocabulary) != (model.order, model.vocabulary):
         raise UserError("These are not the model's counts. Use the same order and vocabulary.")
-    vocabulary, trie = model.vocabulary, counts.trie
-    used = {n: continuation_counts(counts, n) for n in range(1, model.order + 1)}
-    spelling = np.array([*vocabulary, BOS], dtype=object)
-
-    def followers(context: Context) -> Counter[Word]:
-        n, row = len(context) + 1, trie.row(map(vocabulary.id, context))
-        if row == ABSENT:
-            return Counter()
-        found = trie.followers(n, row, row + 1)
-        words = spelling[trie.last_words(n, found)]
-        return +Counter(dict(zip(words, used[n][found].tolist(), strict=True)))
+    vocabulary = model.vocabulary
 
     def draw(text: str) -> Picture:
         words, labels, note = typed.read(text, vocabulary)
         *history, word = vocabulary.replace_unknown(words or [EOS])
         steps = model.trace(word, (BOS, *history))
-        rows = {step.context: followers(step.context) for step in steps}
+        rows = {step.context: kneser_ney_row(counts, step.context) for step in steps}
         if own:
             steps = _own_steps(own, word, rows, model)
         return _draw(word, labels[-1] if labels else EOS, steps, rows, len(vocabulary), note)

@@ -10,10 +10,10 @@ from lmlib.display import format_value
 from lmlib.errors import UserError
 from lmlib.explore import panels, typed
 from lmlib.explore.explorer import Control, Explorer, text_box
-from lmlib.model import LanguageModel
+from lmlib.model import LanguageModel, sentences_in
 from lmlib.plots.canvas import COLOURS, Picture
 from lmlib.sampling import likely_words
-from lmlib.words import EOS, Word
+from lmlib.words import Word
 
 NEXT_WORDS = 5
 LineUp = Callable[[list[list[Word]], list[float]], Any]
@@ -41,12 +41,7 @@ def surprisal(
 
 
 def _bits(model: LanguageModel, words: list[Word], own: LineUp | None) -> list[float]:
-    sentences: list[list[Word]] = [[]]
-    for word in words:
-        if word == EOS:
-            sentences.append([])
-        else:
-            sentences[-1].append(word)
+    sentences = sentences_in(words)
     logs = model.log_probabilities([sentences])
     bits = [b for _, b in own(sentences, logs.tolist())] if own else -logs / math.log(2)
     # The last EOS was not typed: the sentence may go on.

@@ -1,9 +1,11 @@
 """Train one of the library's models into a folder, and load it back anywhere."""
 
 import json
+import zipfile
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 import numpy as np
@@ -25,6 +27,8 @@ from lmlib.neural.trainer import fit
 from lmlib.vocabulary import Vocabulary
 
 DESCRIPTION = "model.json"
+FILES = (DESCRIPTION, WEIGHTS, RECORD)
+MOST_MEGABYTES = 2000
 Module = TypeVar("Module", bound=nn.Module)
 
 
@@ -108,6 +112,26 @@ def load(path: str | Path, device: str | None = None) -> NeuralModel:
     if (path / RECORD).exists():
         model.run = folder.run()
     return model
+
+
+def open_checkpoint(path: Path, device: str | None = None) -> NeuralModel:
+    """A model from its folder, or from the zip of it that a GPU run leaves."""
+    if not path.is_file():
+        return load(path, device)
+    try:
+        with zipfile.ZipFile(path) as archive, TemporaryDirectory() as folder:
+            for name in FILES:
+                if archive.getinfo(name).file_size > MOST_MEGABYTES * 2**20:
+                    raise UserError(
+                        f"{path} unpacks to over {MOST_MEGABYTES} MB. Unzip it yourself."
+                    )
+                archive.extract(name, folder)
+            return load(folder, device)
+    except (zipfile.BadZipFile, KeyError):
+        raise UserError(
+            f"{path} is cut short, or is no checkpoint of this kit. Copy it again, or give the "
+            "folder that `lmkit train --out` wrote."
+        ) from None
 
 
 def _model(

@@ -17,7 +17,7 @@ from lmlib.neural.network import Network, NeuralModel
 from lmlib.neural.presets import Preset, preset
 from lmlib.neural.progress import Monitor, Run
 from lmlib.neural.recipe import Recipe
-from lmlib.neural.run_folder import RunFolder, behaviour_of
+from lmlib.neural.run_folder import RECORD, RunFolder, behaviour_of
 from lmlib.neural.tasks import LanguageTask, Task
 from lmlib.neural.tokens import Data
 from lmlib.neural.trainer import fit
@@ -83,7 +83,7 @@ def train_preset(
         chosen = course_preset(chosen, data)
     name = name or f"the library's {chosen.architecture.kind} model"
     path = _cached(chosen.architecture.kind, [asdict(chosen), data.checksum])
-    cached = (path / "run.json").exists() and RunFolder(path).finished_run()
+    cached = (path / RECORD).exists() and RunFolder(path).finished_run()
     monitor = _monitor(name, curve)
     model = train_into(path, chosen, data, choose_device(), monitor)
     monitor.say(_summary(name, model.run, bool(cached), language=True))

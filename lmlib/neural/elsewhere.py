@@ -5,22 +5,20 @@ import io
 import sys
 import zipfile
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from lmlib.atomic import replacing
 from lmlib.errors import UserError
 from lmlib.locations import PACKAGE
 from lmlib.neural import tokens
-from lmlib.neural.checkpoints import DESCRIPTION, load, train_into
+from lmlib.neural.checkpoints import FILES, open_checkpoint, train_into
 from lmlib.neural.devices import choose_device, describe
 from lmlib.neural.network import NeuralModel
 from lmlib.neural.presets import KINDS, preset, shrunk
 from lmlib.neural.progress import Lines, Monitor
-from lmlib.neural.run_folder import RECORD, WEIGHTS
+from lmlib.neural.run_folder import WEIGHTS
 from lmlib.neural.tokens import Data
 
 ARRAYS = "tokens.npz"
-MOST_MEGABYTES = 2000
 ADVICE = """\
 There is no GPU here, so this cell trains nothing. It would train a {layers}-layer {kind} of
 {size} units, with {details}, for up to {epochs:g} epochs. To do so elsewhere:
@@ -67,26 +65,6 @@ def train_on_gpu(kind: str, data: Data | str) -> NeuralModel | None:
     return model
 
 
-def open_checkpoint(path: Path, device: str | None = None) -> NeuralModel:
-    """A model from its folder, or from the zip of it that a GPU run leaves."""
-    if not path.is_file():
-        return load(path, device)
-    try:
-        with zipfile.ZipFile(path) as archive, TemporaryDirectory() as folder:
-            for name in (DESCRIPTION, WEIGHTS, RECORD):
-                if archive.getinfo(name).file_size > MOST_MEGABYTES * 2**20:
-                    raise UserError(
-                        f"{path} unpacks to over {MOST_MEGABYTES} MB. Unzip it yourself."
-                    )
-                archive.extract(name, folder)
-            return load(folder, device)
-    except (zipfile.BadZipFile, KeyError):
-        raise UserError(
-            f"{path} is cut short, or is no checkpoint of this kit. Copy it again, or give the "
-            "folder that `lmkit train --out` wrote."
-        ) from None
-
-
 def pack(data: Data, path: Path) -> None:
     """Write a zip that Python can run: this library, the token arrays, and a call to `main`."""
     arrays = io.BytesIO()
@@ -129,7 +107,7 @@ def _encoded(data: Data | str) -> Data:
 def _report(model: NeuralModel, folder: Path, monitor: Monitor) -> NeuralModel:
     archive, run = folder.with_suffix(".zip"), model.run
     with replacing(archive) as scratch, zipfile.ZipFile(scratch, "w") as bundle:
-        for name in (DESCRIPTION, WEIGHTS, RECORD):
+        for name in FILES:
             bundle.write(folder / name, name)
     monitor.say(
         f"Validation perplexity {run.best.valid_perplexity:.1f} after {run.seconds:.0f} s on "

@@ -13,8 +13,8 @@ from lmlib.errors import UserError
 from lmlib.neural.batches import alike_in_length
 from lmlib.neural.bilm import ScalarMix, TwoWayModel
 from lmlib.neural.bilm.rows import Rows
+from lmlib.neural.checkpoints import open_checkpoint
 from lmlib.neural.devices import device_of
-from lmlib.neural.elsewhere import open_checkpoint
 from lmlib.neural.network import NeuralModel
 from lmlib.neural.tasks import SCORING_TOKENS
 from lmlib.neural.tokens import Places

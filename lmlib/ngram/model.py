@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from lmlib.errors import UserError
-from lmlib.model import Floats, sentence_context
+from lmlib.model import Floats, logarithms, sentence_context
 from lmlib.ngram.arpa_reader import read_arpa
 from lmlib.ngram.arpa_writer import write_arpa
 from lmlib.ngram.counts import NgramCounts
@@ -88,9 +88,7 @@ class NgramModel:
     def log_probabilities(self, documents: Iterable[Document]) -> Floats:
         """The natural log probability of every word and every sentence's EOS, in reading order."""
         tokens = encode(chain.from_iterable(documents), self.vocabulary)
-        probabilities: Floats = self._tables.score(tokens)[tokens != len(self.vocabulary)]
-        with np.errstate(divide="ignore"):
-            return np.log(probabilities)
+        return logarithms(self._tables.score(tokens)[tokens != len(self.vocabulary)])
 
     def next_word(self, history: Sequence[Word]) -> Floats:
         """The probability of each word of the vocabulary, after the document so far."""

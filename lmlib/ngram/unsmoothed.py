@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from lmlib.errors import UserError
-from lmlib.model import Floats, sentence_context
+from lmlib.model import Floats, logarithms, sentence_context
 from lmlib.ngram.counts import NgramCounts
 from lmlib.ngram.model import NgramModel
 from lmlib.ngram.tables import Tables
@@ -59,9 +59,7 @@ class StupidBackoff:
             sums[contexts != ABSENT] += self._gains[length][contexts[contexts != ABSENT]]
         predicted = tokens != self._trie.bos
         divisors = sums[predicted] if self._normalised else 1.0
-        with np.errstate(divide="ignore"):
-            logs: Floats = np.log(scores[predicted] / divisors)
-        return logs
+        return logarithms(scores[predicted] / divisors)
 
     def next_word(self, history: Sequence[Word]) -> Floats:
         ids = self.vocabulary.ids(sentence_context(history, self._trie.order)).tolist()

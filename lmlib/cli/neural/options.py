@@ -1,0 +1,41 @@
+"""What the commands for neural models share."""
+
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from lmlib.errors import UserError
+
+Command = Callable[..., None]
+PATH = click.Path(path_type=Path)
+TEXT_HELP = "Files or folders."
+encoding_option = click.option(
+    "--encoding", default="utf-8", show_default=True, help="Of the text files."
+)
+device_option = click.option("--device", help="cpu, cuda or mps. By default a GPU if there is one.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def text_options(command: Command) -> Command:
+    """--corpus NAME, or --text with any number of paths after it."""
+    for option in (
+        encoding_option,
+        click.argument("more", nargs=-1, type=PATH, metavar=""),
+        click.option("--text", multiple=True, type=PATH, metavar="PATH…", help=TEXT_HELP),
+        click.option("--corpus", metavar="NAME", help="One of `lmkit data list`."),
+    ):
+        command = option(command)
+    return command
+
+
+def require_torch() -> None:
+    if not find_spec("torch"):
+        raise UserError("This command needs torch. Install it with `pip install torch`.")
+
+
+def text_paths(corpus: str | None, paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    if bool(corpus) == bool(paths):
+        raise UserError("Say which text to use: give --corpus NAME or --text PATH, and not both.")
+    return paths

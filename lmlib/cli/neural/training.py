@@ -1,0 +1,144 @@
+"""`lmkit train` and `lmkit pack`."""
+
+import json
+import os
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lmlib.cli.neural.options import (
+    device_option,
+    json_option,
+    require_torch,
+    text_options,
+    text_paths,
+)
+from lmlib.errors import UserError
+
+if TYPE_CHECKING:
+    from lmlib.neural.tokens import Data, Unit
+
+POSITIVE = click.FloatRange(0, min_open=True)
+characters_option = click.option("--characters", is_flag=True, help="Model characters, not words.")
+pretokenized_option = click.option(
+    "--pretokenized", is_flag=True, help="Split lines at white space only."
+)
+
+
+@click.command()
+@click.argument("kind", metavar="MODEL")
+@text_options
+@pretokenized_option
+@characters_option
+@click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path))
+@click.option("--profile", type=click.Choice(["tiny", "cpu", "gpu"]), help="The model's size.")
+@click.option("--epochs", type=POSITIVE, help="Passes over the text.")
+@click.option("--learning-rate", type=POSITIVE)
+@click.option("--batch", type=click.IntRange(1), help="Tokens in a step.")
+@click.option("--size", type=int, help="Of the word vectors and the hidden state.")
+@click.option("--seed", type=click.IntRange(0, 2**31))
+@device_option
+@json_option
+def train(
+    kind: str,
+    out: Path,
+    profile: str | None,
+    size: int | None,
+    device: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Train a MODEL (loglinear, window, rnn, lstm, bilm or charbilm) into a folder.
+
+    Run the same command again to resume after an interruption.
+    """
+    started = time.perf_counter()
+    require_torch()
+    from dataclasses import replace
+
+    from lmlib.corpora import current_profile
+    from lmlib.evaluation import perplexity_of
+    from lmlib.neural.checkpoints import train_into
+    from lmlib.neural.devices import choose_device, describe
+    from lmlib.neural.monitors import Terminal
+    from lmlib.neural.presets import Preset, preset
+
+    if profile:
+        os.environ["LMKIT_PROFILE"] = profile
+    profile, where = current_profile(), choose_device(device)
+    if profile == "gpu" and where.type == "cpu" and not device:
+        raise UserError("The gpu profile needs a GPU, and torch finds none. Use --profile cpu.")
+    changes = {name: options.pop(name) for name in ("epochs", "learning_rate", "batch", "seed")}
+    chosen, data = preset(kind, profile), _data(**options)
+    chosen = chosen if profile == "tiny" else chosen.fitted_to(data)
+    chosen = Preset(
+        chosen.architecture if size is None else replace(chosen.architecture, size=size),
+        replace(chosen.recipe, **{name: new for name, new in changes.items() if new is not None}),
+    )
+    monitor = Terminal()
+    monitor.say(
+        f"Profile: {profile}. Device: {describe(where)}. "
+        f"{len(data.train):,} training tokens, V = {len(data.vocabulary):,}."
+    )
+    model = train_into(out, chosen, data, where, monitor, started)
+    run = model.run
+    result = {
+        "valid_perplexity": run.best.valid_perplexity,
+        "test_perplexity": perplexity_of(model.score(data.test)),
+        "seconds": run.seconds,
+        "history": [
+            {
+                "seconds": each.seconds,
+                "valid_perplexity": each.valid_perplexity,
+                "epoch": each.epoch,
+            }
+            for each in run.history
+        ],
+        "parameters": model.parameters,
+        "tokens_per_second": run.history[-1].predictions / run.seconds,
+        "device": run.device,
+    }
+    summary = (
+        "Perplexity {valid_perplexity:.1f} on validation and {test_perplexity:.1f} on test, with "
+        "{parameters:,} parameters, after {seconds:.0f} s."
+    )
+    click.echo(json.dumps(result) if as_json else f"{summary.format_map(result)} Saved in {out}.")
+
+
+@click.command()
+@click.argument("job", metavar="JOB.zip", type=click.Path(dir_okay=False, path_type=Path))
+@text_options
+@pretokenized_option
+@characters_option
+def pack(job: Path, **options: Any) -> None:
+    """Write one file that trains a large model on a GPU machine with only torch and NumPy."""
+    require_torch()
+    from lmlib.neural import elsewhere
+
+    if job.suffix != ".zip":
+        raise UserError(f"{job} is the file to write. Give it a name that ends in .zip.")
+    elsewhere.pack(_data(**options), job)
+    kind = "charbilm" if options["corpus"] == "all" else "lstm"
+    click.echo(f"Copy {job} to the GPU machine, and there run: python {job.name} {kind}")
+
+
+def _data(
+    corpus: str | None,
+    text: tuple[Path, ...],
+    more: tuple[Path, ...],
+    encoding: str,
+    characters: bool,
+    pretokenized: bool,
+) -> "Data":
+    from lmlib import neural
+
+    paths = text_paths(corpus, (*text, *more))
+    if characters and (corpus or pretokenized):
+        other = "--corpus" if corpus else "--pretokenized"
+        raise UserError(
+            f"{other} means words. Leave out --characters, or use it with --text alone."
+        )
+    unit: Unit = "characters" if characters else "pretokenized" if pretokenized else "words"
+    return neural.data(corpus) if corpus else neural.read_data(paths, unit, encoding)

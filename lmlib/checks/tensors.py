@@ -21,7 +21,8 @@ FLOAT32 = 1e-4
 @contextmanager
 def default_state() -> Iterator[None]:
     """torch as it starts, whatever a learner's cells have set; and their settings back after."""
-    dtype, device = torch.get_default_dtype(), torch.get_default_device()
+    # Not get_default_device: torch 2.6's fails once the default has been set to None.
+    dtype, device = torch.get_default_dtype(), torch.empty(0).device
     torch.set_default_dtype(torch.float32)
     torch.set_default_device(None)
     try:

@@ -1,11 +1,13 @@
 import csv
 import os
+from functools import cache
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
 from autograder.cli import lmgrade as command
+from autograder.isolation.sandbox import has_sandbox
 
 # Test workers already use every core, and torch's threads crawl when they have to share one.
 os.environ["OMP_NUM_THREADS"] = "1"
@@ -13,6 +15,12 @@ os.environ["LMKIT_DEVICE"] = "cpu"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+can_sandbox = cache(has_sandbox)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("sandbox") and not can_sandbox():
+        pytest.skip("needs Linux and bubblewrap")
 
 
 @pytest.fixture(autouse=True)
@@ -30,6 +38,9 @@ def lmgrade():
     """Run the command, expecting this exit code unless it is None, and return its result."""
 
     def run(*arguments, exit_code=0):
+        # The tests' own submissions are safe without one, unless the test is marked `sandbox`.
+        if arguments[0] == "grade" and not can_sandbox():
+            arguments = (*arguments, "--no-sandbox")
         result = CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
         assert exit_code in (None, result.exit_code), result.output
         return result

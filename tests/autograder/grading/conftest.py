@@ -13,6 +13,7 @@ from autograder.grading.jobs import Job, run_job
 from autograder.grading.results import results
 from autograder.grading.tasks import task_for
 from autograder.isolation.kernels import close_idle
+from autograder.isolation.sandbox import has_sandbox
 from lmlib.atomic import write_text
 from lmlib.notebooks.cells import HIDDEN, cells_by_role, grade_id
 from lmlib.notebooks.reading import editions, read_notebook
@@ -126,7 +127,7 @@ def students(make_class, tmp_path):
 def task(released):
     course = Course(released)
     with course.gradebook() as gradebook:
-        yield task_for(course, gradebook, NAME, sandboxed=True)
+        yield task_for(course, gradebook, NAME, sandboxed=has_sandbox())
     close_idle()
 
 

@@ -3,6 +3,7 @@
 import csv
 
 import nbformat
+import pytest
 
 from lmlib.notebooks.cells import cells_by_role, grade_id, text_of
 
@@ -108,6 +109,7 @@ with sqlite3.connect({str(root / "gradebook.db")!r}) as db:
     }
 
 
+@pytest.mark.sandbox
 def test_every_score_and_status_is_right(students, work, lmgrade):
     cases = submissions(work, students.root)
     names = {"renamed": "hw1 (1).ipynb"}

@@ -58,6 +58,7 @@ def assert_nothing_false(students, expected):
 
 
 @pytest.mark.slow
+@pytest.mark.sandbox
 def test_killed_and_run_again_it_ends_with_the_same_gradebook(make_class, work, tmp_path):
     works, expected = varied(work, 16)
     calm, killed = make_class(tmp_path / "calm"), make_class(tmp_path / "killed")
@@ -126,6 +127,7 @@ def test_a_gradebook_that_cannot_grow_stops_the_run_and_stays_whole(students, wo
     assert len({row[0] for row in gradebook_of(students)}) == 5
 
 
+@pytest.mark.sandbox
 def test_a_second_ta_waits_and_finds_the_work_done(students, work):
     works, expected = varied(work, 3)
     students.hand_in(**works)
@@ -156,6 +158,7 @@ def unused_port():
 
 
 @pytest.mark.slow
+@pytest.mark.sandbox
 def test_a_cluster_that_loses_a_worker_gives_the_same_gradebook(make_class, work, tmp_path):
     from distributed import Client
 

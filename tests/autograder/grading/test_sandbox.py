@@ -15,6 +15,7 @@ from autograder.isolation import kernels, sandbox
 from autograder.isolation.kernels import Kernel, KernelError, Setup
 from autograder.kernel.messages import Trial
 
+pytestmark = pytest.mark.sandbox
 MODULES = ("autograder.hidden.counting.ngrams",)
 
 

@@ -22,6 +22,9 @@ from lmlib.notebooks.running import errors_in, execute
 
 FIRST, *LATER = source_files()
 each_notebook = pytest.mark.parametrize("name", list(source_files()))
+each_notebook_the_later_as_slow = pytest.mark.parametrize(
+    "name", [FIRST, *(pytest.param(name, marks=pytest.mark.slow) for name in LATER)]
+)
 each_profile = pytest.mark.parametrize(
     "profile", ["tiny", pytest.param("cpu", marks=pytest.mark.corpora)]
 )
@@ -58,7 +61,7 @@ def test_solved_notebook_runs_cleanly_on_the_learners_code(name, profile, tmp_pa
         assert best["valid"] < 170
 
 
-@each_notebook
+@each_notebook_the_later_as_slow
 def test_unanswered_notebook_runs_to_its_end_on_the_library(name, tmp_path, monkeypatch):
     notebook, shown = run(name, {}, tmp_path, "tiny", monkeypatch)
     assert "Using the library's" in shown
@@ -66,9 +69,7 @@ def test_unanswered_notebook_runs_to_its_end_on_the_library(name, tmp_path, monk
         assert "Not answered yet" in text_of(cell)
 
 
-@pytest.mark.parametrize(
-    "name", [FIRST, *(pytest.param(name, marks=pytest.mark.slow) for name in LATER)]
-)
+@each_notebook_the_later_as_slow
 def test_scores_are_right_and_stock_nbgrader_agrees(name, tmp_path, lmgrade, exported):
     root, download = tmp_path / "course", tmp_path / "download"
     lmgrade("init", root, name)

@@ -102,6 +102,7 @@ def test_a_reported_case_can_be_pasted_into_the_notebook(exercise):
 
 
 @each_exercise
+@pytest.mark.filterwarnings("ignore:divide by zero")  # One right answer takes NumPy's log of 0.
 def test_audit_finds_no_fault(exercise):
     audit = Audit()
     audit.add(exercise, seeds=["one", "two"])

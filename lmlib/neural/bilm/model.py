@@ -48,7 +48,8 @@ class TwoWayModel(NeuralModel):
         return forward
 
     def score(self, tokens: Tokens) -> Floats:
-        return self.both_ways(tokens).mean(0)
+        mean: Floats = self.both_ways(tokens).mean(0)
+        return mean
 
     @torch.no_grad()
     def both_ways(self, tokens: Tokens) -> Floats:

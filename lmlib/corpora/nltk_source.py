@@ -39,7 +39,7 @@ def download(names: Sequence[str], scratch: Path) -> Iterator[tuple[str, Files]]
 
 @contextmanager
 def _stall_timeout() -> Iterator[None]:
-    # The downloader takes no timeout of its own, and would wait for ever.
+    # The downloader takes no timeout, and older ones would wait for ever. NLTK 3.10.4 sets its own.
     previous = socket.getdefaulttimeout()
     socket.setdefaulttimeout(STALL_SECONDS)
     try:

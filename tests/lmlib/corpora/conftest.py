@@ -93,9 +93,9 @@ def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr("nltk.downloader.Downloader.DEFAULT_URL", f"{server.url}/index.xml")
 
-    def open_on_this_server(url):
+    def open_on_this_server(url, **options):
         assert url.startswith(f"{server.url}/")
-        return urllib.request.urlopen(url)
+        return urllib.request.urlopen(url, **options)
 
     # NLTK's own opener talks to public addresses only, so it is mocked; the downloader is real.
     monkeypatch.setattr("nltk.downloader.urlopen", open_on_this_server)

@@ -119,7 +119,7 @@ def test_prepare_falls_back_to_tiny_and_says_so(server, capsys):
 
 
 def test_being_offline_is_put_in_plain_words(nltk_server, monkeypatch, capsys):
-    def offline(url):
+    def offline(url, **options):
         raise URLError(socket.gaierror(-3, "Temporary failure in name resolution"))
 
     monkeypatch.setattr("nltk.downloader.urlopen", offline)

@@ -16,6 +16,7 @@ dependencies:
   - nbformat>=5.10
   - nltk>=3.9
   - numpy>=2.0
+  - pillow>=10.3
   - platformdirs>=4.0
   - py-rattler>=0.26
   - pytorch>=2.6

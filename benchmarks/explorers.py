@@ -28,6 +28,7 @@ TEXTS = [
     "",
     "zorp $blick$ 語",
     "of the " * 5000,
+    "internationalisation " * 24,
     "she said that he was not going to the old house on the hill",
 ]
 NOTEBOOKS = ("02_perplexity", "03_smoothing", "04_backoff", "09_recurrent")

@@ -1,6 +1,5 @@
 """A picture, and the controls that redraw it."""
 
-import gc
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
@@ -65,9 +64,6 @@ class Explorer:
 
         for each in inputs.values():
             each.observe(redraw, "value")
-        # Every few figures set off a full garbage collection, and searching a notebook's corpus
-        # and counts stalls that redraw. Frozen objects are still freed, unless they form a cycle.
-        gc.freeze()
         return ipywidgets.VBox(list(inputs.values()))
 
     def _ipython_display_(self) -> None:

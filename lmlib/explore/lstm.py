@@ -7,6 +7,7 @@ import numpy as np
 from lmlib.errors import UserError
 from lmlib.explore import panels, typed
 from lmlib.explore.explorer import Control, Explorer, text_box
+from lmlib.explore.sheet import Box, Sheet
 from lmlib.plots.canvas import Picture
 from lmlib.words import EOS
 
@@ -38,20 +39,16 @@ def gates(model: "NeuralModel", text: str) -> Explorer:
 
         least, most = (labels[find(rows[gate])] for find in (np.argmin, np.argmax))
         title = f"The {gate} gates close furthest at “{least}”, and open widest at “{most}”"
-        with panels.sheet(title, 5.25, note) as figure:
-            axes = panels.panel(figure, 1.45, 6.35, 0.55, 1.85)
-            panels.shade(axes, means, 0, 100, numbered=len(words) <= MOST_NUMBERED_WORDS)
-            axes.set_yticks(range(len(rows)), list(rows))
-            axes = panels.panel(figure, 1.45, 6.35, 2.0, 3.9)
-            image = panels.shade(axes, units, 0, 100, numbered=False)
-            axes.set_yticks([0, len(units) - 1], ["keeps most", "keeps least"])
-            axes.set(xlabel="token just read")
-            axes.set_ylabel(f"{gate} gate of\neach unit", labelpad=-30)
-            panels.word_axis(axes, labels)
-            scale = panels.panel(figure, 6.47, 6.58, 0.55, 3.9)
-            figure.colorbar(image, scale, ticks=[0, 50, 100], label="how far open, %")
-            alt = panels.describe(labels, dict(zip(rows, means.tolist(), strict=True)))
-            return Picture.of(figure, f"{title}. How far open, in per cent. {alt} {note}")
+        sheet = Sheet(title, 5.25, note)
+        written = len(words) <= MOST_NUMBERED_WORDS
+        panel = panels.shade(sheet, Box(1.45, 6.35, 0.55, 1.85), means, 0, 100, written=written)
+        panel.y_axis(panels.numbered(list(rows)))
+        panel = panels.shade(sheet, Box(1.45, 6.35, 2.0, 3.9), units, 0, 100)
+        panel.y_axis({0: "keeps most", len(units) - 1: "keeps least"}, f"{gate} gate of each unit")
+        panel.x_axis(panels.numbered(labels), "token just read")
+        panels.shade_key(sheet, Box(6.47, 6.58, 0.55, 3.9), [0, 50, 100], "how far open, %")
+        alt = panels.describe(labels, dict(zip(rows, means.tolist(), strict=True)))
+        return sheet.picture(f"{title}. How far open, in per cent. {alt} {note}")
 
     choice = Control("Dropdown", "gate", "forget", ["input", "forget", "output"])
     return Explorer(draw, text=text_box("text", text), gate=choice)

@@ -10,6 +10,7 @@ from lmlib.display import format_value
 from lmlib.errors import UserError
 from lmlib.explore import panels, typed
 from lmlib.explore.explorer import Control, Explorer, slider, text_box
+from lmlib.explore.sheet import Box, Sheet
 from lmlib.model import Floats
 from lmlib.plots.canvas import Picture
 from lmlib.vocabulary import Vocabulary
@@ -116,10 +117,9 @@ def _explorer(
 
         unseen = format_value(100 * series[smoothed][-1])
         title = f"{smoothed} gives unseen words {unseen}% {typed.ending(labels)}"
-        with panels.sheet(title, 4.5, note) as figure:
-            axes = panels.panel(figure, 1.95, panels.RIGHT, 0.7, 3.8)
-            panels.probability_bars(axes, list(groups), series)
-            axes.set_xlabel("probability, or share of the next words")
-            return Picture.of(figure, f"{title}. {panels.describe(list(groups), series)} {note}")
+        sheet, box = Sheet(title, 4.5, note), Box(1.95, panels.RIGHT, 0.7, 3.8)
+        axes = ("probability, or share of the next words", "")
+        panels.probability_bars(sheet, box, list(groups), series, axes)
+        return sheet.picture(f"{title}. {panels.describe(list(groups), series)} {note}")
 
     return Explorer(draw, text=text_box("context word", word), amount=control)

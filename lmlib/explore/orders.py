@@ -10,16 +10,19 @@ from lmlib.display import format_value
 from lmlib.errors import UserError
 from lmlib.explore import panels, typed
 from lmlib.explore.explorer import Explorer, text_box
+from lmlib.explore.sheet import MARGIN, Box, Sheet
 from lmlib.ngram import NgramCounts, NgramModel
 from lmlib.ngram.continuations import kneser_ney_row
 from lmlib.ngram.tables import Step
-from lmlib.plots.canvas import COLOURS, Picture
+from lmlib.plots.canvas import Picture, power_of_ten
 from lmlib.words import BOS, EOS, Context, Word
 
 Rows = dict[Context, Counter[Word]]
 Answers = tuple[Callable[..., Any], Callable[..., float]]
 # Each column of figures, and where its right edge is, in inches.
 COLUMNS = {"c(h, w)": 2.85, "c(h)": 3.5, "own share": 4.35, "γ(h)": 4.9}
+CONTEXT_LEFT = 0.58
+PALE_BLUE = "#A6CEE4"
 
 
 def backoff(
@@ -66,32 +69,32 @@ def _draw(word: Word, label: str, steps: list[Step], rows: Rows, size: int, note
     source = f"the longest n-gram seen has order {longest}" if longest else "it was never seen"
     title = f"“{label}” gets {format_value(probabilities[0])}: {source}"
     bottom = 0.8 + 0.36 * len(probabilities)
-    with panels.sheet(title, bottom + 0.7, note) as figure:
-        page = panels.panel(figure, 0, 5, 0.8, bottom)
-        page.set(xlim=(0, 5), ylim=(len(probabilities) - 0.5, -0.5))
-        page.set_axis_off()
-        page.text(0.08, -0.9, "order", size=9, weight="bold", va="center")
-        page.text(0.58, -0.9, "context h", size=9, weight="bold", va="center")
-        page.text(0.58, len(steps), "(uniform, 1/V)", size=9, va="center")
-        for heading, x in COLUMNS.items():
-            page.text(x, -0.9, heading, size=9, weight="bold", ha="right", va="center")
-        for y, (step, context, row) in enumerate(zip(steps, contexts, table, strict=True)):
-            page.text(0.08, y, str(len(step.context) + 1), size=9, va="center")
-            page.text(0.58, y, typed.short(context, 26), size=9, va="center")
-            for x, value in zip(COLUMNS.values(), row, strict=True):
-                page.text(x, y, format_value(value), size=9, ha="right", va="center")
+    sheet = Sheet(title, bottom + 0.7, note)
+    panel = _log_bars(sheet, Box(5.1, panels.RIGHT, 0.8, bottom), probabilities)
 
-        axes = panels.panel(figure, 5.1, panels.RIGHT, 0.8, bottom)
-        powers = np.log10(probabilities)
-        least = min(-6, 2 * np.floor(powers.min() / 2 - 0.1))
-        axes.barh(range(len(powers)), powers - least, 0.7, least, color=COLOURS[0], alpha=0.35)
-        for y, probability in enumerate(probabilities):
-            axes.text(least + 0.15, y, format_value(probability), size=9, va="center")
-        axes.set(xlim=(least, 0.2), ylim=page.get_ylim(), yticks=[], xlabel="P(w | h), log scale")
-        axes.set_xticks([-6, -4, -2, 0], ["10⁻⁶", "10⁻⁴", "0.01", "1"])
-        lines = {
-            f"Context {context}": [*row, step.probability]
-            for context, row, step in zip(contexts, table, steps, strict=True)
-        }
-        alt = panels.describe([*COLUMNS, "P(w | h)"], lines)
-        return Picture.of(figure, f"{title}. {alt} {note}")
+    def write(y: float, cells: list[str], bold: bool = False) -> None:
+        places = [(MARGIN, "lm"), (CONTEXT_LEFT, "lm"), *((x, "rm") for x in COLUMNS.values())]
+        for (x, anchor), cell in zip(places, cells, strict=False):
+            sheet.text(x, y, cell, anchor, bold=bold)
+
+    write(0.66, ["order", "context h", *COLUMNS], bold=True)
+    lines = {}
+    for number, (step, context, row) in enumerate(zip(steps, contexts, table, strict=True)):
+        order = str(len(step.context) + 1)
+        write(panel.y(number), [order, typed.short(context, 26), *map(format_value, row)])
+        lines[f"Context {context}"] = [*row, step.probability]
+    write(panel.y(len(steps)), ["", "(uniform, 1/V)"])
+    return sheet.picture(f"{title}. {panels.describe([*COLUMNS, 'P(w | h)'], lines)} {note}")
+
+
+def _log_bars(sheet: Sheet, box: Box, probabilities: list[float]) -> panels.Panel:
+    powers = np.log10(probabilities)
+    least = min(-6, 2 * np.floor(powers.min() / 2 - 0.1))
+    panel = panels.Panel(sheet, box, (least, 0.2), (-0.5, len(powers) - 0.5))
+    for row, (power, probability) in enumerate(zip(powers, probabilities, strict=True)):
+        panel.bar(least, power, row - 0.35, row + 0.35, PALE_BLUE)
+        sheet.text(box.left + 0.05, panel.y(row), format_value(probability))
+    panel.axis_lines()
+    ticks = {power: power_of_ten(10.0**power) for power in (least, least / 2, 0)}
+    panel.x_axis(ticks, "P(w | h), log scale")
+    return panel

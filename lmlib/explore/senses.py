@@ -9,6 +9,7 @@ import numpy as np
 from lmlib.errors import UserError
 from lmlib.explore import panels, typed
 from lmlib.explore.explorer import Control, Explorer, text_box
+from lmlib.explore.sheet import Box, Sheet
 from lmlib.plots.canvas import Picture
 from lmlib.words import Word
 
@@ -46,20 +47,18 @@ def layers(bilm: "NeuralModel", word: str, sentences: Sequence[str]) -> Explorer
         title = f"Mean cosine between uses of “{labels[0]}”, by layer: {means}"
         if not pairs:
             title = f"Type two or more lines that have the word “{labels[0]}”"
-        with panels.sheet(title, 3.2, note) as figure:
-            lowest = min(0.9, np.floor(10 * float(cosines.min())) / 10)
-            width = 4.3 / len(cosines)
-            for j, grid in enumerate(cosines):
-                axes = panels.panel(figure, 2.2 + j * width, 2.12 + (j + 1) * width, 0.6, 2.3)
-                image = panels.shade(axes, grid, lowest, 1, numbered=False)
-                axes.set_xticks(range(len(uses)), numbers)
-                axes.set_xlabel(f"layer {j}")
-                if j == 0:
-                    axes.set_yticks(range(len(uses)), rows)
-            scale = panels.panel(figure, 6.5, 6.6, 0.6, 2.3)
-            figure.colorbar(image, scale, ticks=[lowest, 1], label="cosine")
-            alt = panels.describe([f"{a + 1} with {b + 1}," for a, b in pairs], series)
-            return Picture.of(figure, f"{title}. Uses: {'; '.join(rows)}. {alt} {note}")
+        sheet = Sheet(title, 3.2, note)
+        lowest = min(0.9, np.floor(10 * float(cosines.min())) / 10)
+        width = 4.3 / len(cosines)
+        for j, grid in enumerate(cosines):
+            box = Box(2.2 + j * width, 2.12 + (j + 1) * width, 0.6, 2.3)
+            panel = panels.shade(sheet, box, grid, lowest, 1)
+            panel.x_axis(panels.numbered(numbers), f"layer {j}")
+            if j == 0:
+                panel.y_axis(panels.numbered(rows))
+        panels.shade_key(sheet, Box(6.5, 6.6, 0.6, 2.3), [lowest, 1], "cosine")
+        alt = panels.describe([f"{a + 1} with {b + 1}," for a, b in pairs], series)
+        return sheet.picture(f"{title}. Uses: {'; '.join(rows)}. {alt} {note}")
 
     text = sentences if isinstance(sentences, str) else "\n".join(sentences)
     return Explorer(draw, word=text_box("word", word), text=Control("Textarea", "sentences", text))

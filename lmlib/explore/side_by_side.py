@@ -4,18 +4,18 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import numpy as np
-
 from lmlib.display import format_value
 from lmlib.errors import UserError
 from lmlib.explore import panels, typed
 from lmlib.explore.explorer import Control, Explorer, text_box
+from lmlib.explore.sheet import MARGIN, Box, Sheet
 from lmlib.model import LanguageModel, sentences_in
-from lmlib.plots.canvas import COLOURS, Picture
+from lmlib.plots.canvas import COLOURS, GRID_COLOUR, Picture
 from lmlib.sampling import likely_words
 from lmlib.words import Word
 
 NEXT_WORDS = 5
+LONGEST_NAME = 24
 LineUp = Callable[[list[list[Word]], list[float]], Any]
 
 
@@ -55,31 +55,38 @@ def _draw(models: Mapping[str, LanguageModel], text: str, own: LineUp | None) ->
     totals = [f"{format_value(sum(each))} bits ({name})" for name, each in bits.items()]
     title = f"These words cost {' against '.join(totals)}" if words else "Nothing is typed yet"
     alt = f"Surprisal in bits. {panels.describe(labels, bits)}"
-    with panels.sheet(title, 5.3, note) as figure:
-        axes = panels.panel(figure, 0.75, panels.RIGHT, 0.75, 2.3)
-        width = 0.8 / len(bits)
-        tallest = 1.1 * max([1, *(b for each in bits.values() for b in each if b < math.inf)])
-        for number, (name, each) in enumerate(bits.items()):
-            places, never = np.arange(len(each)) - 0.4 + (number + 0.5) * width, np.isinf(each)
-            heights = np.minimum(each, tallest)
-            axes.bar(places, heights, width, label=name, color=COLOURS[number])
-            for place in places[never]:
-                axes.text(place, tallest, "∞", ha="center", va="bottom")
-        panels.word_axis(axes, labels)
-        axes.set(ylabel="surprisal (bits)", ylim=(0, 1.12 * tallest))
-        axes.set_xlim(-0.6, max(len(words), 4) - 0.4)
-        axes.locator_params("y", nbins=4)
-        axes.grid(axis="y")
-        if words:
-            panels.legend(axes)
+    sheet = Sheet(title, 5.3, note)
+    _surprisal_bars(sheet, labels, bits)
 
-        heading = f"The likeliest words {typed.ending(labels)}"
-        figure.text(0.01, 0.375, heading, weight="bold")
-        longest = max((p for each in likely.values() for p in each.values()), default=1)
-        for number, (name, found) in enumerate(likely.items()):
-            axes = panels.panel(figure, 1.1 + 3.55 * number, 3.3 + 3.55 * number, 3.45, 4.6)
-            guesses, series = list(map(typed.short, found)), {name: list(found.values())}
-            panels.probability_bars(axes, guesses, series, COLOURS[number:], longest)
-            axes.set_xlabel(f"probability, {typed.short(name, 24)}")
-            alt += f" {heading}, by {panels.describe(guesses, series)}"
-        return Picture.of(figure, f"{title}. {alt} {note}")
+    heading = f"The likeliest words {typed.ending(labels)}"
+    sheet.text(MARGIN, 3.28, heading, size=10, bold=True)
+    longest = max((p for each in likely.values() for p in each.values()), default=1)
+    for number, (name, found) in enumerate(likely.items()):
+        box = Box(1.1 + 3.55 * number, 3.3 + 3.55 * number, 3.45, 4.6)
+        guesses, series = list(map(typed.short, found)), {name: list(found.values())}
+        axes = (f"probability, {typed.short(name, LONGEST_NAME)}", "")
+        panels.probability_bars(sheet, box, guesses, series, axes, COLOURS[number:], longest)
+        if not found:
+            sheet.text(box.left + 0.1, box.top + 0.15, "Every word gets 0 here.")
+        alt += f" {heading}, by {panels.describe(guesses, series)}"
+    return sheet.picture(f"{title}. {alt} {note}")
+
+
+def _surprisal_bars(sheet: Sheet, labels: list[str], bits: Mapping[str, list[float]]) -> None:
+    tallest = 1.1 * max([1, *(b for each in bits.values() for b in each if b < math.inf)])
+    box = Box(0.75, panels.RIGHT, 0.75, 2.3)
+    panel = panels.Panel(sheet, box, (-0.6, max(len(labels), 4) - 0.4), (1.12 * tallest, 0))
+    ticks, width = panels.round_ticks(1.12 * tallest), 0.8 / len(bits)
+    for y in map(panel.y, ticks):
+        sheet.line((box.left, y), (box.right, y), colour=GRID_COLOUR)
+    for number, each in enumerate(bits.values()):
+        for place, height in enumerate(each):
+            left = place - 0.4 + number * width
+            panel.bar(left, left + width, min(height, tallest), 0, COLOURS[number])
+            if height == math.inf:
+                sheet.text(panel.x(left + width / 2), panel.y(tallest), "∞", "md", size=10)
+    panel.axis_lines()
+    panel.x_axis(panels.numbered(labels))
+    panel.y_axis(ticks, "surprisal (bits)")
+    if labels:
+        panel.legend([typed.short(name, LONGEST_NAME) for name in bits], COLOURS)

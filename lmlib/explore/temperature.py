@@ -9,6 +9,7 @@ import numpy as np
 from lmlib.errors import UserError
 from lmlib.explore import panels, typed
 from lmlib.explore.explorer import Explorer, slider, text_box
+from lmlib.explore.sheet import MARGIN, Box, Sheet
 from lmlib.model import Floats, LanguageModel
 from lmlib.plots.canvas import Picture
 from lmlib.sampling import sharpened
@@ -44,12 +45,10 @@ def sampling(model: LanguageModel, text: str, own: Callable[..., Any] | None = N
             f"T = {temperature:g} and p = {top_p:g} leave {np.count_nonzero(after):,} of "
             f"{len(after):,} words {typed.ending(labels)}"
         )
-        with panels.sheet(title, 5.0, note) as figure:
-            axes = panels.panel(figure, 1.3, panels.RIGHT, 0.75, 3.85)
-            panels.probability_bars(axes, rows, series)
-            axes.set(xlabel="probability", ylabel="next word")
-            figure.text(0.01, 0.12, fill(shorten(draws, 180), 100), size=9, va="top")
-            return Picture.of(figure, f"{title}. {panels.describe(rows, series)} {draws}. {note}")
+        sheet, box = Sheet(title, 5.0, note), Box(1.45, panels.RIGHT, 0.75, 3.85)
+        panels.probability_bars(sheet, box, rows, series, ("probability", "next word"))
+        sheet.text(MARGIN, 4.42, fill(shorten(draws, 180), 100), "la")
+        return sheet.picture(f"{title}. {panels.describe(rows, series)} {draws}. {note}")
 
     return Explorer(
         draw,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
 from textwrap import fill
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -20,8 +20,10 @@ from lmlib.corpora import current_profile
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
+GRID_COLOUR = "#e6e6e6"
 WIDTH_INCHES = 7.2
 SCREEN_DPI = 96
+DPI = 2 * SCREEN_DPI
 WIDTH_PIXELS = round(WIDTH_INCHES * SCREEN_DPI)
 TITLE_CHARACTERS = 72
 STYLE: Any = {
@@ -30,7 +32,7 @@ STYLE: Any = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "font.size": 10,
-    "grid.color": "#e6e6e6",
+    "grid.color": GRID_COLOUR,
     "legend.frameon": False,
     # Labels are often words of a corpus, where $ is only money.
     "text.parse_math": False,
@@ -49,7 +51,7 @@ class Picture(NamedTuple):
         with warnings.catch_warnings():
             # A letter that the font lacks is drawn as a box, and is whole in the description.
             warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
-            figure.savefig(png, format="png", dpi=2 * SCREEN_DPI)
+            figure.savefig(png, format="png", dpi=DPI)
         return cls(base64.b64encode(png.getvalue()).decode(), description.strip())
 
     @property
@@ -65,21 +67,14 @@ class Picture(NamedTuple):
 
 
 @contextmanager
-def titled(title: str, height: float, layout: Literal["constrained"] | None) -> Iterator[Figure]:
-    """A figure in the course's style, which holds until the block ends."""
-    with matplotlib.rc_context(STYLE):
-        figure = Figure(figsize=(WIDTH_INCHES, height), layout=layout, facecolor="white")
-        figure.suptitle(fill(title, TITLE_CHARACTERS), x=0.01, ha="left", size=11, weight="bold")
-        yield figure
-
-
-@contextmanager
 def chart(title: str, alt: str, height: float = 3.6) -> Iterator[Axes]:
     """Yield axes to draw on, then show them under a title that states the finding."""
     from IPython.display import display
 
     show = _handles[-1].update if _handles else display
-    with titled(title, height, "constrained") as figure:
+    with matplotlib.rc_context(STYLE):
+        figure = Figure(figsize=(WIDTH_INCHES, height), layout="constrained", facecolor="white")
+        figure.suptitle(fill(title, TITLE_CHARACTERS), x=0.01, ha="left", size=11, weight="bold")
         if current_profile() == "tiny":
             note = "Generated text (tiny profile): the title describes the real corpus."
             figure.supxlabel(note, x=0.99, ha="right", size=8, color="#555555")
@@ -99,7 +94,7 @@ def redrawing(handle: Any) -> Iterator[None]:
 
 
 def label_log_axis(axis: Axis) -> None:
-    axis.set_major_formatter(FuncFormatter(lambda value, position: _power_of_ten(value)))
+    axis.set_major_formatter(FuncFormatter(lambda value, position: power_of_ten(value)))
     low, high = axis.get_view_interval()
     if high / low > 20:
         axis.set_minor_formatter(NullFormatter())
@@ -108,7 +103,7 @@ def label_log_axis(axis: Axis) -> None:
         axis.set_minor_formatter(FuncFormatter(lambda value, position: _round_step(value)))
 
 
-def _power_of_ten(value: float) -> str:
+def power_of_ten(value: float) -> str:
     if 1e-3 <= value < 1e7:
         return f"{value:,.10g}"
     exponent = str(int(f"{value:e}".partition("e")[2]))

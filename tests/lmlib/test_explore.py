@@ -144,7 +144,7 @@ def test_whatever_is_typed_gives_a_picture_and_stays_text(name):
     shown = []
     controls = EXPLORERS[name]().controls(shown.append).children
     box = [each for each in controls if isinstance(each.value, str) and not hasattr(each, "index")]
-    for text in ("", "fish " * 20_000 + "w" * 9000, '<s> "><b> $\\frac$ fish 語 $'):
+    for text in ("", "fish " * 20_000 + "w" * 9000, '<s> "><b> $\\frac$ fish 語 $ \0 \u200b'):
         box[-1].value = text
         assert shown[-1].html.startswith("<img")
         assert (shown[-1].html.count("<"), shown[-1].html.count('"')) == (1, 6)

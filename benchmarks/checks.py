@@ -1,10 +1,10 @@
-"""Time every public check, on the reference solution and on a failing answer.
+"""Time every public check: on its solution, its alternative solutions and its mutants.
 
 python benchmarks/checks.py [NOTEBOOK…]
 
 "First" is the first check in a process that has run only the notebook's given cells and the
-answer, as in a fresh kernel. "Warm" is the median of the next three. The failing answer is the
-exercise's first mutant that ends, since one that does not is given three seconds on purpose.
+answer, as in a fresh kernel. "Again" is the next. A row has the slowest answer of each kind.
+Mutants that never end are left out, since those are given three seconds on purpose.
 """
 
 import io
@@ -12,80 +12,111 @@ import multiprocessing
 import os
 import sys
 import time
+from collections import defaultdict
 from contextlib import redirect_stderr, redirect_stdout
 from multiprocessing.connection import Connection
 from statistics import median
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 from measuring import Target, judge
 
 import lmlib
 
+if TYPE_CHECKING:
+    from autograder.editions.exercises import Exercise
+
 LIMIT_SECONDS = 0.5
-COLUMNS = ("right, first", "right, warm", "wrong, first", "wrong, warm")
+COLUMNS = ("right, first", "right, again", "wrong, first", "wrong, again")
 
 
-def time_check(given: str, exercise: str, cell: str, results: Connection) -> None:
+class Trial(NamedTuple):
+    exercise: str
+    cell: str
+    is_right: bool
+
+
+def trials_of(exercise: "Exercise") -> list[Trial]:
+    # Imported here, so that the timed processes have none of what this brings.
+    from autograder.answers.spec import alternatives_of, mutants_of
+
+    name, solution = exercise.id, exercise.solution
+    alternatives = [
+        f"from autograder.answers import spec\n{name} = spec.alternatives_of({name!r})[{number}]"
+        for number in range(len(alternatives_of(name)))
+    ]
+    mutants = [one.applied_to(solution) for one in mutants_of(name) if one.mistake != "never-ends"]
+    return [Trial(name, cell, cell not in mutants) for cell in (solution, *alternatives, *mutants)]
+
+
+def time_check(given: str, trial: Trial, results: Connection) -> None:
     names: dict[str, object] = {"__name__": "__main__", "lmlib": lmlib}
-    exec(f"{given}\n{cell}", names)
+    exec(f"{given}\n{trial.cell}", names)
     seconds, report = [], io.StringIO()
-    for _ in range(4):
+    for _ in range(2):
         with redirect_stdout(report), redirect_stderr(report):
             start = time.perf_counter()
-            exec(f"lmlib.check({exercise!r})", names)
+            exec(f"lmlib.check({trial.exercise!r})", names)
             seconds.append(time.perf_counter() - start)
-    results.send((seconds[0], median(seconds[1:]), report.getvalue().startswith("✓")))
+    results.send((seconds, report.getvalue().startswith("✓")))
 
 
-def time_notebook(given: str, answers: list[tuple[str, str]], results: Connection) -> None:
-    """Fork for each answer where that is safe, so that torch is imported once and not 160 times."""
+def time_notebook(given: str, trials: list[Trial], results: Connection) -> None:
+    """Fork for each answer where that is safe, so that torch is imported once for them all."""
     exec(given, {"__name__": "__main__"})
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    for exercise, cell in answers:
-        process = context.Process(target=time_check, args=(given, exercise, cell, results))  # type: ignore[attr-defined]
+    for trial in trials:
+        process = context.Process(target=time_check, args=(given, trial, results))  # type: ignore[attr-defined]
         process.start()
         process.join()
         if process.exitcode:
             return
 
 
+def times_in(notebook: str) -> dict[str, dict[str, list[float]]]:
+    """Each answer's seconds, by exercise and column."""
+    from autograder.editions.exercises import exercises_of
+
+    exercises = exercises_of(notebook)
+    trials = [trial for each in exercises for trial in trials_of(each)]
+    context = multiprocessing.get_context("spawn")
+    reader, writer = context.Pipe(duplex=False)
+    process = context.Process(target=time_notebook, args=(exercises[0].given, trials, writer))
+    process.start()
+    writer.close()
+    times: dict[str, dict[str, list[float]]] = {each.id: defaultdict(list) for each in exercises}
+    for trial in trials:
+        seconds, passed = reader.recv()
+        if passed != trial.is_right:
+            raise click.ClickException(f"{trial.exercise} is misjudged. Run `lmgrade audit`.")
+        for column, each in zip(COLUMNS[:2] if passed else COLUMNS[2:], seconds, strict=True):
+            times[trial.exercise][column].append(each)
+    process.join()
+    return times
+
+
 @click.command(help=__doc__)
 @click.argument("notebooks", nargs=-1)
 def main(notebooks: tuple[str, ...]) -> None:
-    # Imported here, so that the timed processes have none of what these bring.
-    from autograder.answers.spec import mutants_of
-    from autograder.editions.exercises import exercises_of
     from autograder.editions.source import source_files
 
     names = [name for name in source_files() if name.startswith(notebooks or "")]
     if not names:
         raise click.ClickException("No notebook starts with that. Give a number, such as 04.")
     os.environ["LMKIT_PROFILE"] = "tiny"
-    context = multiprocessing.get_context("spawn")
-    times: dict[str, list[float]] = {}
+    times: dict[str, dict[str, list[float]]] = {}
     print(f"| exercise (ms) | {' | '.join(COLUMNS)} |\n| --- |{' ---: |' * len(COLUMNS)}")
     for name in names:
-        exercises, answers = exercises_of(name), []
-        for each in exercises:
-            mutant = next(one for one in mutants_of(each.id) if one.mistake != "never-ends")
-            answers += [(each.id, each.solution), (each.id, mutant.applied_to(each.solution))]
-        reader, writer = context.Pipe(duplex=False)
-        process = context.Process(target=time_notebook, args=(exercises[0].given, answers, writer))
-        process.start()
-        writer.close()
-        for each in exercises:
-            (*right, passed), (*wrong, mutant_passed) = reader.recv(), reader.recv()
-            if not passed or mutant_passed:
-                raise click.ClickException(f"{each.id} is misjudged. Run `lmgrade audit`.")
-            times[each.id] = right + wrong
-            print(f"| {each.id} | {' | '.join(f'{1000 * t:.0f}' for t in right + wrong)} |")
-        process.join()
+        for exercise, row in times_in(name).items():
+            times[exercise] = row
+            print(f"| {exercise} | {' | '.join(f'{1000 * max(row[c]):.0f}' for c in COLUMNS)} |")
     targets = []
-    for number, column in enumerate(COLUMNS):
-        seconds = {exercise: row[number] for exercise, row in times.items()}
-        slowest = max(seconds, key=seconds.__getitem__)
-        label = f"{column}: median {median(seconds.values()):.3f} s, slowest `{slowest}` (s)"
-        targets.append(Target(label, seconds[slowest], LIMIT_SECONDS))
+    for column in COLUMNS:
+        timed = [(seconds, exercise) for exercise, row in times.items() for seconds in row[column]]
+        slowest, exercise = max(timed)
+        usual = median(seconds for seconds, _ in timed)
+        label = f"{column}: median of {len(timed):,} is {usual:.3f} s, slowest `{exercise}` (s)"
+        targets.append(Target(label, slowest, LIMIT_SECONDS))
     sys.exit(not judge(targets))
 
 

@@ -29,7 +29,8 @@ def run_cases(exercise: str, answer: Answer) -> list[Attempt]:
 
     attempts = []
     for case in check.cases:
-        attempts.append(attempt(partial(evaluate, case), answer, SECONDS_PER_CASE, check.forbidden))
+        forbidden = () if case.long else check.forbidden
+        attempts.append(attempt(partial(evaluate, case), answer, SECONDS_PER_CASE, forbidden))
         if check.in_place:
             attempts[-1].changed_argument = None
         if isinstance(attempts[-1].error, TooSlow):

@@ -25,16 +25,16 @@ class ShapesFromCpu(TorchDispatchMode):  # type: ignore[no-untyped-call]
         kwargs = kwargs or {}
         if any(mask.is_meta for mask in _masks(func, args)):
             raise NotImplementedError("What a mask selects depends on its values.")  # As meta does.
-        if _suits(func, args, kwargs):
-            try:
-                result = func(*tree_map(_on_cpu, args), **tree_map(_on_cpu, kwargs))
-            except (RuntimeError, IndexError):
-                pass  # Perhaps only for the stand-in values, so torch has the last word.
-            else:
-                if func._schema.is_mutable:
-                    return args[0]
-                return tree_map_only(Tensor, lambda each: _like(each, "meta"), result)
-        return func(*args, **kwargs)
+        if not _suits(func, args, kwargs):
+            return func(*args, **kwargs)
+        # A whole number may be an index, where 0 is safe, or a divisor, where 1 is.
+        try:
+            result = _run_on_cpu(func, args, kwargs, whole_number=0)
+        except (RuntimeError, IndexError):
+            result = _run_on_cpu(func, args, kwargs, whole_number=1)
+        if func._schema.is_mutable:
+            return args[0]
+        return tree_map_only(Tensor, lambda each: _like(each, "meta"), result)
 
 
 def _masks(func: Any, args: Any) -> list[Tensor]:
@@ -54,11 +54,13 @@ def _suits(func: Any, args: Any, kwargs: Any) -> bool:
     return next((each.is_meta for each in tensors if each.ndim or each.is_meta), False)
 
 
-def _on_cpu(value: Any) -> Any:
-    if isinstance(value, Tensor) and value.is_meta:
-        # A whole number may be an index, and 0 is in range wherever any is.
-        return _like(value, "cpu").fill_(value.is_floating_point())
-    return torch.device("cpu") if isinstance(value, torch.device) else value
+def _run_on_cpu(func: Any, args: Any, kwargs: Any, whole_number: int) -> Any:
+    def stand_in(value: Any) -> Any:
+        if isinstance(value, Tensor) and value.is_meta:
+            return _like(value, "cpu").fill_(1 if value.is_floating_point() else whole_number)
+        return torch.device("cpu") if isinstance(value, torch.device) else value
+
+    return func(*tree_map(stand_in, args), **tree_map(stand_in, kwargs))
 
 
 def _like(tensor: Tensor, device: str) -> Tensor:

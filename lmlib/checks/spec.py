@@ -27,6 +27,8 @@ class Case:
     """The mistake to name if this is the first case to fail, and no mutant fits."""
     always: bool = False
     """Name it even if earlier cases fail: any wrong value here breaks the law, as a sum does."""
+    long: bool = False
+    """Leave forbidden calls to the other cases: watching for them slows a loop fivefold."""
 
 
 class Hints(NamedTuple):

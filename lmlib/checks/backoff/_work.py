@@ -1,5 +1,6 @@
 """Tell whether an answer would be slow on Brown by counting its work, which no clock can blur."""
 
+import math
 import sys
 from collections import Counter
 from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
@@ -42,10 +43,11 @@ def _watched(base: type, report: Callable[[], None]) -> Any:
 def work_grows_in_step(run: Callable[[list[Word]], object]) -> bool:
     """Whether `run(words)` does work in proportion to the number of words, and not its square."""
     _steps(run, 4)  # A first call may import something.
-    return _steps(run, LARGE) <= MOST_GROWTH * _steps(run, SMALL)
+    allowed = MOST_GROWTH * _steps(run, SMALL)
+    return _steps(run, LARGE, allowed) <= allowed
 
 
-def _steps(run: Callable[[list[Word]], object], size: int) -> int:
+def _steps(run: Callable[[list[Word]], object], size: int, enough: float = math.inf) -> int:
     """Lines of Python that run, and comparisons of words, which show a search inside a built-in."""
     steps = 0
 
@@ -58,6 +60,8 @@ def _steps(run: Callable[[list[Word]], object], size: int) -> int:
     def trace(frame: FrameType, event: str, argument: object) -> Any:
         nonlocal steps
         steps += 1
+        if steps > enough:
+            sys.settrace(None)  # Counting is slow, and the rest would change nothing.
         return trace
 
     words: list[Word] = [Counted(f"w{number}") for number in range(size)]

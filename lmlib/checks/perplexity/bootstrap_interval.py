@@ -35,12 +35,14 @@ CHECK = PublicCheck(
             "whatever is drawn, the ratio near the start of a sorted list is the smaller",
             law="not-sorted",
             always=True,
+            long=True,
         ),
         Case(
             "bootstrap_interval(report([2, 8], [1, 3]), report([4, 4], [1, 3]), rng, 1000)",
             (0.5, 2),
             "a quarter of the rounds draw the first document twice, for 2/4, and a quarter draw "
             "the second twice, for 8/4; the rest lie between",
+            long=True,
         ),
         Case(
             "bootstrap_interval(\n"
@@ -50,12 +52,14 @@ CHECK = PublicCheck(
             "the ratio is 1 on the long documents and 512 on the short. 8% of the rounds draw no "
             "short one. Only 1% draw five, but 8% draw four, which then hold 8 of the 12 "
             "predictions: 512 ** (8/12) = 64",
+            long=True,
         ),
         Case(
             "bootstrap_interval(report([1, 8, 64], [2] * 3), report([8] * 3, [2] * 3), rng, 6000)",
             (1 / 8, 8),
             "1 round in 27 draws the first document three times, for 1/8. That is 3.7%, so "
             "cutting off 2.5% leaves some of them; and likewise for the last, with 64/8",
+            long=True,
         ),
         Case(
             'refuses(report([9], [4]), report([5], [4], words=["tea"]))',

@@ -22,6 +22,7 @@ from lmlib.checks.tensors import fixed, follows_device, with_fixed_weights
         (lambda x: torch.zeros(2, 2) @ x, False),
         (lambda x: torch.ones(x.shape), False),
         (lambda x: x + torch.eye(3)[x[:, 0].long()], False),
+        (lambda x: x.long() // x.long() + torch.zeros(3), False),
         (lambda x: x.clone().t_() @ x, True),
         (lambda x: torch.empty(2, 3).copy_(x), False),
         (lambda x: torch.empty_like(x).copy_(torch.ones(2, 3)), True),
@@ -74,6 +75,7 @@ def test_a_device_check_does_not_wait_for_torchs_compiler():
         "wrong = lambda x: (x[[0]] + 1).log_softmax(1).mul_(2) + torch.ones(3)\n"
         "assert not follows_device(wrong, torch.ones(2, 3))\n"
         "assert follows_device(lambda x: (x @ x.T).tanh().sum(), torch.ones(2, 3))\n"
+        "assert follows_device(lambda x: x + x.T, torch.ones(2, 3))  # The shapes clash.\n"
         "assert 'torch._dynamo' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -11,8 +11,7 @@ from torch import Tag, Tensor
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
 
-# Ones would make these up: they read values, or change the shape of their argument.
-LEFT_TO_TORCH = {Tag.data_dependent_output, Tag.dynamic_output_shape, Tag.inplace_view}
+NEEDS_VALUES = {Tag.data_dependent_output, Tag.dynamic_output_shape}
 INDEX = torch.ops.aten.index.Tensor
 
 
@@ -23,8 +22,8 @@ class ShapesFromCpu(TorchDispatchMode):  # type: ignore[no-untyped-call]
 
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
-        if any(mask.is_meta for mask in _masks(func, args)):
-            raise NotImplementedError("What a mask selects depends on its values.")  # As meta does.
+        if any(each.is_meta for each in _values_read(func, args)):
+            raise NotImplementedError("The result depends on the values.")  # As meta does.
         if not _suits(func, args, kwargs):
             return func(*args, **kwargs)
         # A whole number may be an index, where 0 is safe, or a divisor, where 1 is.
@@ -37,21 +36,26 @@ class ShapesFromCpu(TorchDispatchMode):  # type: ignore[no-untyped-call]
         return tree_map_only(Tensor, lambda each: _like(each, "meta"), result)
 
 
-def _masks(func: Any, args: Any) -> list[Tensor]:
-    indices = args[1] if func is INDEX else ()
-    return [each for each in indices if each is not None and each.dtype == torch.bool]
+def _values_read(func: Any, args: Any) -> list[Tensor]:
+    """The tensors for which ones would make the result up."""
+    if func is INDEX:
+        return [mask for mask in tensors_in(args[1]) if mask.dtype == torch.bool]
+    return tensors_in(args) if NEEDS_VALUES.intersection(func.tags) else []
+
+
+def tensors_in(values: Any) -> list[Tensor]:
+    return [leaf for leaf in tree_leaves(values) if isinstance(leaf, Tensor)]
 
 
 def _suits(func: Any, args: Any, kwargs: Any) -> bool:
-    if func.is_view or (func is not INDEX and LEFT_TO_TORCH.intersection(func.tags)):
+    if func.is_view or Tag.inplace_view in func.tags:
         return False
-    tensors = [leaf for leaf in tree_leaves((args, kwargs)) if isinstance(leaf, Tensor)]
+    tensors = tensors_in((args, kwargs))
     if func._schema.is_mutable:
-        return func._opname.endswith("_") and isinstance(args[0], Tensor) and args[0].is_meta
+        return func._opname.endswith("_") and any(each.is_meta for each in tensors)
     if device := kwargs.get("device"):
         return bool(device.type == "meta")
-    # A tensor on the CPU does not move because its index is elsewhere.
-    return next((each.is_meta for each in tensors if each.ndim or each.is_meta), False)
+    return any(each.is_meta for each in tensors)
 
 
 def _run_on_cpu(func: Any, args: Any, kwargs: Any, whole_number: int) -> Any:

@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
-from torch.utils._pytree import tree_leaves, tree_map
+from torch.utils._pytree import tree_map
 
-from lmlib.checks.shapes_only import ShapesFromCpu
+from lmlib.checks.shapes_only import ShapesFromCpu, tensors_in
 
 Module = TypeVar("Module", bound=nn.Module)
 FLOAT32 = 1e-4
@@ -77,23 +77,25 @@ def follows_device(function: Callable[..., Any], *arguments: Any) -> bool:
         if isinstance(error, NotImplementedError) and not error.args:
             raise
         return not watch.mixed
-    tensors = [leaf for leaf in tree_leaves(result) if isinstance(leaf, Tensor)]
-    return not watch.mixed and all(tensor.is_meta for tensor in tensors)
+    return not watch.mixed and all(tensor.is_meta for tensor in tensors_in(result))
 
 
 class _OneDevice(TorchFunctionMode):
-    """Notes an operation that a GPU would refuse: meta itself lets some of them through."""
+    """Stops at an operation that a GPU would refuse: meta lets some through, and is slow on all."""
 
     mixed = False
     # These take tensors from another device on purpose.
-    MOVES = ("to", "type_as", "__getitem__", "new_tensor", "expand_as", "view_as", "reshape_as")
-    # These do too, but filling a tensor that is on the wrong device leaves it there.
-    FILLS = ("copy_", "__setitem__")
+    MOVES = ("to", "type_as", "new_tensor", "expand_as", "view_as", "reshape_as")
+    # These do too, but the tensor that is filled or indexed stays where it is.
+    STAYS = ("copy_", "__setitem__", "__getitem__")
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        tensors = [leaf for leaf in tree_leaves((args, kwargs)) if isinstance(leaf, Tensor)]
-        devices = {tensor.device.type for tensor in tensors if tensor.ndim or tensor.is_meta}
         name = getattr(func, "__name__", "")
-        if len(devices) > 1 and name not in self.MOVES:
-            self.mixed |= not (name in self.FILLS and tensors[0].is_meta)
+        tensors = tensors_in((args, kwargs))
+        # A single number may be on the CPU or, if it is an index, anywhere.
+        placed = [each for each in tensors if each.ndim or (each.is_meta and name != "__getitem__")]
+        is_allowed = name in self.MOVES or (name in self.STAYS and tensors[0].is_meta)
+        if len({each.device.type for each in placed}) > 1 and not is_allowed:
+            self.mixed = True
+            raise RuntimeError("These tensors are on different devices.")
         return func(*args, **kwargs or {})

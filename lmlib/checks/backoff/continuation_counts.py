@@ -79,6 +79,7 @@ CHECK = PublicCheck(
             "times as many, not sixteen",
             law="searches-for-each-ngram",
             always=True,
+            long=True,
         ),
     ),
     mistakes={

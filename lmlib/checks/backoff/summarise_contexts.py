@@ -46,6 +46,7 @@ CHECK = PublicCheck(
             "times as many, not sixteen",
             law="searches-for-each-context",
             always=True,
+            long=True,
         ),
     ),
     mistakes={

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from textwrap import dedent
 
 import pytest
 import torch
@@ -23,6 +24,7 @@ from lmlib.checks.tensors import fixed, follows_device, with_fixed_weights
         (lambda x: torch.ones(x.shape), False),
         (lambda x: x + torch.eye(3)[x[:, 0].long()], False),
         (lambda x: x.long() // x.long() + torch.zeros(3), False),
+        (lambda x: torch.eye(3)[x.long()].to(x.device), False),
         (lambda x: x.clone().t_() @ x, True),
         (lambda x: torch.empty(2, 3).copy_(x), False),
         (lambda x: torch.empty_like(x).copy_(torch.ones(2, 3)), True),
@@ -69,13 +71,20 @@ def test_fixed_weights_do_not_depend_on_which_way_round_a_matrix_is_stored():
 
 
 def test_a_device_check_does_not_wait_for_torchs_compiler():
-    code = (
-        "import sys, torch\n"
-        "from lmlib.checks.tensors import follows_device\n"
-        "wrong = lambda x: (x[[0]] + 1).log_softmax(1).mul_(2) + torch.ones(3)\n"
-        "assert not follows_device(wrong, torch.ones(2, 3))\n"
-        "assert follows_device(lambda x: (x @ x.T).tanh().sum(), torch.ones(2, 3))\n"
-        "assert follows_device(lambda x: x + x.T, torch.ones(2, 3))  # The shapes clash.\n"
-        "assert 'torch._dynamo' not in sys.modules"
-    )
-    subprocess.run([sys.executable, "-c", code], check=True)
+    code = """
+        import sys, torch
+        from lmlib.checks.tensors import follows_device
+
+        for function, follows in [
+            (lambda x: (x @ x.T).tanh().sum(), True),
+            (lambda x: (x[[0]] + 1).log_softmax(1).mul_(2) + torch.ones(3), False),
+            (lambda x: torch.arange(3) < x, False),
+            (lambda x: torch.eye(3)[x.long()], False),
+            (lambda x: torch.tensor(0.0).add_(x.sum()), False),
+            (lambda x: x.nonzero(), True),
+            (lambda x: x + x.T, True),  # The shapes clash, which is for other cases to say.
+        ]:
+            assert follows_device(function, torch.ones(2, 3)) == follows
+        assert not {"torch._dynamo", "sympy"} & set(sys.modules)
+    """
+    subprocess.run([sys.executable, "-c", dedent(code)], check=True)

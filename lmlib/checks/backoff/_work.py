@@ -10,7 +10,7 @@ from typing import Any
 from lmlib.checks.attempt import Answer
 from lmlib.words import Context, Word
 
-SMALL, LARGE = 60, 240
+SMALL, LARGE = 40, 160
 # Four times the input is four times the work in one pass, and up to sixteen in nested passes.
 MOST_GROWTH = 6.0
 

@@ -28,6 +28,7 @@ CHECK = PublicCheck(
             "bootstrap_interval(report([8, 200], [5, 5]), report([4, 100], [5, 5]), rng, 1000)",
             (2, 2),
             "a's perplexity is twice b's on each document, and so on any draw that they share",
+            long=True,
         ),
         Case(
             "end_that_comes_first(report([2, 5, 9], [4] * 3), report([3, 3, 3], [4] * 3))",

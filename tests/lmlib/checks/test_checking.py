@@ -131,6 +131,13 @@ def test_a_forbidden_call_is_seen_through_an_alias_and_others_are_allowed():
     assert judge("ngrams", lambda s, n: (nltk.FreqDist(s), right(s, n))[1]).passed
 
 
+def test_a_forbidden_call_is_seen_though_the_long_cases_are_not_watched():
+    def borrowed(a, b, rng, rounds):
+        return lmlib.judging.ratio_interval(a, b, rounds)
+
+    assert judge("bootstrap_interval", borrowed).mistake == "forbidden-call"
+
+
 def test_an_undefined_function_says_to_run_its_cell(capsys):
     in_notebook("lmlib.check('ngrams')")
     assert "Run the cell that defines it" in " ".join(capsys.readouterr().err.split())

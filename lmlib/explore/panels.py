@@ -136,6 +136,9 @@ def shade(
 def shade_key(sheet: Sheet, box: Box, ticks: Sequence[float], name: str) -> None:
     """What the shades mean, from the first tick to the last."""
     shade(sheet, box, np.linspace(1, 0, 256)[:, None], 0, 1)
+    # Without a frame, the tick beside the palest shade would read as a minus sign.
+    left, right, top, bottom = box
+    sheet.line((left, top), (right, top), (right, bottom), (left, bottom), (left, top))
     panel = Panel(sheet, box, (0, 1), (ticks[-1], ticks[0]))
     panel.y_axis({tick: f"{tick:g}" for tick in ticks}, name, on_right=True)
 

@@ -51,9 +51,9 @@ def test_the_first_row_is_on_top_and_the_key_agrees_with_the_grid():
     panels.shade_key(sheet, Box(6.2, 6.4, 1, 2), [0, 100], "")
     light = pixels(sheet).mean(axis=2)
     grid = [light[int(y * DPI), int(x * DPI)] for x, y in [(3, 1.2), (3, 1.8), (5, 1.2)]]
-    key = [light[int(y * DPI), int(6.3 * DPI)] for y in (1, 1.5, 1.999)]
+    key = [light[int(y * DPI), int(6.3 * DPI)] for y in (1.02, 1.5, 1.98)]
     assert grid[0] < grid[1] < grid[2]
-    assert key == pytest.approx(grid, abs=3)
+    assert key == pytest.approx(grid, abs=5)
 
 
 @pytest.mark.parametrize(("count", "slanted"), [(3, False), (12, True)])

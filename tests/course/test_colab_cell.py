@@ -12,7 +12,7 @@ from lmlib.locations import bundled
 from lmlib.notebooks.reading import editions, read_notebook
 
 LIGHT = ["filelock", "platformdirs", "py-rattler"]
-IN_COLAB = {"click", "ipywidgets", "matplotlib", "nltk", "numpy", "tqdm"}
+IN_COLAB = {"click", "ipywidgets", "matplotlib", "nltk", "numpy", "pillow", "tqdm"}
 JUPYTER = {"ipykernel", "jupyterlab", "jupytext", "nbclient", "nbformat", "nbgrader"}
 
 

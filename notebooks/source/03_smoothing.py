@@ -544,7 +544,8 @@ compare_halves(first_half, second_half)
 # | 1 | 0.37 | 0.38 | 0.38 | 0.35 |
 # | 5 | 3.8 | 3.9 | 3.7 | 3.4 |
 #
-# Across documents, Good–Turing promises too much to the seen bigrams and too little to the unseen.
+# Across documents, Good–Turing promises too much to the seen bigrams and too little to the unseen:
+# it expects 24.6% of the second half's bigrams to be new, and the truth is 28.7%.
 # Its argument holds out one token and keeps the rest of that token's document, so it assumes that new
 # text is drawn like the old. But a document repeats its own names and topics: a bigram seen five
 # times may owe all five to one author, and never return. A real model meets new documents, so the
@@ -555,13 +556,11 @@ compare_halves(first_half, second_half)
 # ### END SOLUTION
 
 # %% [markdown]
-# If new documents upset Good–Turing, why did it do so well on the validation documents, expecting 19.4%
-# of their bigrams to be unseen, where we found 19.8%? Two errors cancelled. New documents do bring
-# extra new
-# bigrams: between the two halves by document it expects 24.6%, and the truth is 28.7%. But those halves
-# both helped to choose the vocabulary, and the validation part did not. So more of its tokens are
-# `UNK`, 7.8% against 5.3% in training, and many of its new bigrams turn into familiar ones, such as
-# *the* `<unk>`.
+# The validation documents were new too, and yet Good–Turing expected 19.4% of their bigrams to be
+# unseen, where we found 19.8%. That was luck: a second error cancelled the one that you have just
+# measured. Both halves helped to choose the vocabulary, and the validation part did not. So more of its
+# tokens are `UNK`, 7.8% against 5.3% in training, and many of its new bigrams turn into familiar ones,
+# such as *the* `<unk>`.
 #
 # To make a language model of these numbers, replace each count by its $c^*$, zeros included, and
 # divide by the context's new total.
